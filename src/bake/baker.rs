@@ -1,0 +1,92 @@
+use crate::{
+    Appearance, Color, Error, Frame, FrameId, Image, Pack, Result, SheetId,
+    pack::{Depth, IndexImage, Transpose},
+};
+
+/// Turns a pack's frames and sheets into RGBA images in one look, with no GPU.
+///
+/// ```
+/// use palswap::{Baker, Choice, Pack};
+/// # let bytes = include_bytes!("../../examples/assets/art.pack");
+///
+/// let pack = Pack::from_bytes(bytes)?;
+/// let baker = Baker::new(&pack, Choice::ramp("faction", "red"))?;
+/// let avatar = baker.frame(pack.find("knight.png")?.frame(0))?;
+/// assert_eq!((avatar.width(), avatar.height()), (32, 32));
+/// # Ok::<(), palswap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Baker<'a> {
+    pack: &'a Pack,
+    appearance: Appearance,
+    row: Vec<Color>,
+}
+
+impl<'a> Baker<'a> {
+    /// Takes a [`Look`](crate::Look), or an [`Appearance`] for a scheme, tint or time as well.
+    /// Fails if it names a range or ramp that the pack lacks.
+    pub fn new(pack: &'a Pack, appearance: impl Into<Appearance>) -> Result<Self> {
+        let appearance = appearance.into();
+        let row = appearance.row(pack.palette(), &pack.catalog.row)?;
+        Ok(Self { pack, appearance, row })
+    }
+
+    /// One frame, at its untrimmed size.
+    pub fn frame(&self, id: FrameId) -> Result<Image> {
+        let frame = Frame { position: [0, 0], ..*self.pack.frame(id)? };
+        Ok(self.image(&[frame], frame.size()))
+    }
+
+    /// A whole sheet, at its source size and layout.
+    pub fn sheet(&self, id: SheetId) -> Result<Image> {
+        let sheet = self.pack.sheet(id)?;
+        Ok(self.image(&sheet.frames, sheet.size))
+    }
+
+    /// [`Baker::sheet`] into the caller's buffer, which must hold exactly the sheet's RGBA bytes.
+    pub fn sheet_into(&self, id: SheetId, rgba: &mut [u8]) -> Result<()> {
+        let sheet = self.pack.sheet(id)?;
+        let [width, height] = sheet.size.map(|side| side as usize);
+        if rgba.len() != width * height * 4 {
+            return Err(Error::Usage(format!("{} needs {} bytes, not {}", sheet.name, width * height * 4, rgba.len())));
+        }
+        rgba.fill(0);
+        self.draw(&sheet.frames, bytemuck::cast_slice_mut(rgba), width);
+        Ok(())
+    }
+
+    fn image(&self, frames: &[Frame], [width, height]: [u32; 2]) -> Image {
+        let mut image = Image::new(width, height);
+        self.draw(frames, image.pixels_mut(), width as usize);
+        image
+    }
+
+    fn draw(&self, frames: &[Frame], pixels: &mut [Color], stride: usize) {
+        let (mut narrow, mut wide) = ([Color::CLEAR; 256], Vec::new());
+        for (frame, art) in frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
+            let image = &self.pack.catalog.images[art.image as usize];
+            let [x, y] = [0, 1].map(|axis| frame.position[axis] as usize + usize::from(art.offset[axis]));
+            let (texels, pixels) = (image.texels(self.pack), &mut pixels[y * stride + x..]);
+            let transpose = Transpose { size: image.size.map(usize::from), flip: art.flip, stride };
+            if image.depth == Depth::Sixteen {
+                wide.resize(image.depth.capacity(), Color::CLEAR);
+                self.fill_table(image, &mut wide);
+                transpose.run(texels.as_chunks().0, pixels, |index| wide[usize::from(u16::from_le_bytes(index))]);
+            } else {
+                self.fill_table(image, &mut narrow);
+                transpose.run(texels, pixels, |index| narrow[usize::from(index)]);
+            }
+        }
+    }
+
+    /// Sets the colour of each index that the image can hold.
+    fn fill_table(&self, image: &IndexImage, table: &mut [Color]) {
+        let fixed = &self.pack.catalog.fixed[image.fixed.range()];
+        table[..fixed.len()].copy_from_slice(fixed);
+        if !self.appearance.keeps_fixed() {
+            table[1..fixed.len()].iter_mut().for_each(|color| *color = self.appearance.fixed_color(*color));
+        }
+        let from_the_top = table[..image.depth.capacity()].iter_mut().rev();
+        from_the_top.zip(&self.row[image.swappable.range()]).for_each(|(slot, &color)| *slot = color);
+    }
+}

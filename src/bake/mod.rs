@@ -1,0 +1,7 @@
+//! The CPU swap: packs to RGBA, and RGBA to RGBA.
+
+mod baker;
+mod swap;
+
+pub use baker::Baker;
+pub use swap::Swap;

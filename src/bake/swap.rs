@@ -1,0 +1,91 @@
+use crate::{Appearance, Color, Error, Palette, Result, palette::ShadeIndex};
+
+/// Recolours RGBA art that is drawn in the source ramps, in place and with no conversion.
+///
+/// ```
+/// use palswap::{Choice, Pack, Swap};
+/// # let pack = Pack::from_bytes(include_bytes!("../../examples/assets/art.pack"))?;
+///
+/// let mut rgba = [0x34, 0x74, 0xe0, 128]; // a blue shade, half transparent
+/// Swap::new(pack.palette(), Choice::ramp("faction", "red"))?.apply(&mut rgba)?;
+/// assert_eq!(rgba, [0xd8, 0x3a, 0x3c, 128]);
+/// # Ok::<(), palswap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Swap {
+    shades: ShadeIndex<Color>,
+    appearance: Appearance,
+}
+
+impl Swap {
+    /// Takes a [`Look`](crate::Look), or an [`Appearance`] for a scheme, tint or time as well.
+    ///
+    /// A colour that two ranges share goes to the one that the look names. It is an error if
+    /// that does not settle it.
+    pub fn new(palette: &Palette, appearance: impl Into<Appearance>) -> Result<Self> {
+        let appearance = appearance.into();
+        let entries: Vec<_> = (0..palette.ranges.len()).flat_map(|range| palette.opaque_entries(range)).collect();
+        let row = appearance.row(palette, &entries)?;
+
+        let mut claims = ShadeIndex::<(u8, u16)>::new(entries.len());
+        let mut shades = ShadeIndex::new(entries.len());
+        for (entry, color) in entries.iter().zip(row) {
+            let range = &palette.ranges[usize::from(entry.range)];
+            let source = range.source().colors[usize::from(entry.shade)];
+            let named = appearance.look.choices().any(|choice| choice.range == range.name);
+            let claim = if named { 2 } else { u8::from(color != appearance.fixed_color(source)) };
+            match claims.get(source) {
+                Some((rival, _)) if rival > claim => {}
+                Some((rival, other)) if rival == claim && shades.get(source) != Some(color) => {
+                    return Err(Error::Usage(format!(
+                        "{source} is a shade of both `{}` and `{}`; swap with a look that names only the range that this art uses",
+                        palette.ranges[usize::from(other)].name,
+                        range.name
+                    )));
+                }
+                _ => {
+                    claims.insert(source, (claim, entry.range));
+                    shades.insert(source, color);
+                }
+            }
+        }
+        Ok(Self { shades, appearance })
+    }
+
+    /// Recolours RGBA bytes. Pixels of alpha 0 stay as they are.
+    pub fn apply(&self, rgba: &mut [u8]) -> Result<()> {
+        let len = rgba.len();
+        let pixels = bytemuck::try_cast_slice_mut(rgba);
+        let pixels = pixels.map_err(|_| Error::Usage(format!("{len} bytes are not a whole number of RGBA pixels")))?;
+        if self.appearance.keeps_fixed() {
+            self.recolor(pixels, |color| color);
+        } else {
+            // Art repeats few colours, so remembering them skips nearly all of the tint's maths.
+            let mut memory = [(Color::CLEAR, Color::CLEAR); 1024];
+            self.recolor(pixels, |color| {
+                let known = &mut memory[(color.bits().wrapping_mul(0x9e37_79b1) >> 22) as usize];
+                if known.0 != color {
+                    *known = (color, self.appearance.fixed_color(color));
+                }
+                known.1
+            });
+        }
+        Ok(())
+    }
+
+    fn recolor(&self, pixels: &mut [Color], mut fixed: impl FnMut(Color) -> Color) {
+        let mut swap = |pixel: &mut Color| {
+            if pixel.a != 0 {
+                *pixel = self.shades.get(*pixel).map_or_else(|| fixed(*pixel), |shade| shade.faded(pixel.a));
+            }
+        };
+        let (blocks, rest) = pixels.as_chunks_mut::<16>();
+        for block in blocks {
+            // Most of a sheet is transparent, and this test is a few SIMD instructions.
+            if block.iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 != 0 {
+                block.iter_mut().for_each(&mut swap);
+            }
+        }
+        rest.iter_mut().for_each(swap);
+    }
+}

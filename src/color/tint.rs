@@ -1,0 +1,219 @@
+use std::{borrow::Cow, str::FromStr};
+
+use super::{Color, byte, unit};
+use crate::{Error, Result};
+
+/// What a [`Tint`] does to a colour `c`, on sRGB-encoded channels in 0..1. Alpha never changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TintMode {
+    /// `c * t`: darkens, and turns white into the tint.
+    Modulate(Color),
+    /// `min(1, c + t)`.
+    Add(Color),
+    /// `min(1, c * t + c)`: brightens towards the tint, and keeps black black.
+    ModulateAdd(Color),
+    /// Colours the mid-tones, and keeps white white and black black.
+    Overlay(Color),
+    /// `t`, for hit flashes and silhouettes.
+    Fill(Color),
+    /// Turns the HSV hue by so many degrees: 120 makes red green.
+    HueShift(f32),
+    /// The grey of the same Rec. 709 luma.
+    Desaturate,
+}
+
+/// A change of colour applied after the palette lookup, to a sprite or a whole batch.
+///
+/// As text it is `MODE[:VALUE][,strength=0..1][,only=RANGE|,except=RANGE]`. With the `serde`
+/// feature it deserialises from that text.
+///
+/// ```
+/// use palswap::{Color, Tint, TintMode};
+///
+/// let night = Tint::new(TintMode::Modulate(Color::hex(0x4050a0))).except("flash");
+/// assert_eq!(night, "modulate:#4050a0,except=flash".parse()?);
+/// # Ok::<(), palswap::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tint {
+    pub(crate) effect: Effect,
+    pub(crate) reach: Reach<Cow<'static, str>>,
+}
+
+/// A mode and its strength, at the precision that the CPU and the GPU share.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Effect {
+    pub operation: Operation,
+    /// RGB is the tint's colour, or RG its turn of hue. Alpha is the strength.
+    pub value: Color,
+}
+
+/// Twin of the `TINT_` constants in `shaders/tint.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Operation {
+    #[default]
+    None,
+    Modulate,
+    Add,
+    ModulateAdd,
+    Overlay,
+    Fill,
+    HueShift,
+    Desaturate,
+}
+
+/// The pixels that a tint changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Reach<R> {
+    #[default]
+    All,
+    Only(R),
+    Except(R),
+}
+
+impl Tint {
+    /// A tint of every pixel. The alpha of the mode's colour is its strength.
+    pub fn new(mode: TintMode) -> Self {
+        let (operation, value) = match mode {
+            TintMode::Modulate(color) => (Operation::Modulate, color),
+            TintMode::Add(color) => (Operation::Add, color),
+            TintMode::ModulateAdd(color) => (Operation::ModulateAdd, color),
+            TintMode::Overlay(color) => (Operation::Overlay, color),
+            TintMode::Fill(color) => (Operation::Fill, color),
+            TintMode::Desaturate => (Operation::Desaturate, Color::BLACK),
+            TintMode::HueShift(degrees) => {
+                let turn = (degrees / 360.0 * 65536.0).round() as i64 as u16;
+                (Operation::HueShift, Color::from_bits(turn.into()).opaque())
+            }
+        };
+        Self { effect: Effect { operation, value }, reach: Reach::All }
+    }
+
+    /// Sets how much of the tint shows, from 0 to 1 in steps of 1/255.
+    #[must_use]
+    pub fn strength(mut self, strength: f32) -> Self {
+        self.effect.value.a = byte(strength);
+        self
+    }
+
+    /// Keeps the tint to the shades of one range.
+    #[must_use]
+    pub fn only(self, range: impl Into<Cow<'static, str>>) -> Self {
+        Self { reach: Reach::Only(range.into()), ..self }
+    }
+
+    /// Keeps the tint from the shades of one range.
+    #[must_use]
+    pub fn except(self, range: impl Into<Cow<'static, str>>) -> Self {
+        Self { reach: Reach::Except(range.into()), ..self }
+    }
+
+    /// The range that the tint is kept to or from.
+    pub(crate) fn range(&self) -> Option<&str> {
+        match &self.reach {
+            Reach::All => None,
+            Reach::Only(range) | Reach::Except(range) => Some(range),
+        }
+    }
+
+    /// Tints a shade of `range`, or with `None` a fixed colour.
+    pub(crate) fn apply(&self, color: Color, range: Option<&str>) -> Color {
+        let reaches = match &self.reach {
+            Reach::All => true,
+            Reach::Only(only) => range == Some(only),
+            Reach::Except(except) => range != Some(except),
+        };
+        if reaches { self.effect.apply(color) } else { color }
+    }
+}
+
+impl Effect {
+    pub fn is_none(self) -> bool {
+        self.operation == Operation::None || self.value.a == 0
+    }
+
+    /// Twin of `palswap_tint` in `shaders/tint.wgsl`.
+    fn apply(self, color: Color) -> Color {
+        if self.is_none() || color.a == 0 {
+            return color;
+        }
+        let (c, t) = (color.encoded(), self.value.encoded());
+        let tinted = |i: usize| match self.operation {
+            Operation::None => c[i],
+            Operation::Modulate => c[i] * t[i],
+            Operation::Add => (c[i] + t[i]).min(1.0),
+            Operation::ModulateAdd => (c[i] * t[i] + c[i]).min(1.0),
+            Operation::Overlay if c[i] < 0.5 => 2.0 * c[i] * t[i],
+            Operation::Overlay => 1.0 - 2.0 * (1.0 - c[i]) * (1.0 - t[i]),
+            Operation::Fill => t[i],
+            Operation::HueShift => shift_hue(c, f32::from(self.value.bits() as u16) / 65536.0, i),
+            Operation::Desaturate => 0.2126 * c[0] + 0.7152 * c[1] + 0.0722 * c[2],
+        };
+        let strength = unit(self.value.a);
+        Color::from_encoded([0, 1, 2].map(|i| c[i] + (tinted(i) - c[i]) * strength)).with_alpha(color.a)
+    }
+}
+
+/// One channel of a colour whose HSV hue is turned by a fraction of the circle.
+fn shift_hue([r, g, b]: [f32; 3], turn: f32, channel: usize) -> f32 {
+    let high = r.max(g).max(b);
+    let chroma = high - r.min(g).min(b);
+    let (sector, lean) = match high {
+        _ if high == r => (0.0, g - b),
+        _ if high == g => (2.0, b - r),
+        _ => (4.0, r - g),
+    };
+    let phase = (sector + lean / chroma.max(1e-6) + turn * 6.0 + [5.0, 3.0, 1.0][channel]).rem_euclid(6.0);
+    high - chroma * phase.min(4.0 - phase).clamp(0.0, 1.0)
+}
+
+impl FromStr for Tint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parts = text.split(',');
+        let mode = parts.next().unwrap_or_default();
+        let (mode, value) = mode.split_once(':').unwrap_or((mode, ""));
+        let parsed =
+            parse_mode(mode.trim(), value.trim()).and_then(|mode| parts.try_fold(Self::new(mode), apply_option));
+        parsed.map_err(|error| Error::Input(format!("tint `{text}`: {error}")))
+    }
+}
+
+fn parse_mode(mode: &str, value: &str) -> Result<TintMode> {
+    const MODES: [&str; 7] = ["modulate", "add", "modulate-add", "overlay", "fill", "hue", "desaturate"];
+    Ok(match mode {
+        "modulate" => TintMode::Modulate(value.parse()?),
+        "add" => TintMode::Add(value.parse()?),
+        "modulate-add" => TintMode::ModulateAdd(value.parse()?),
+        "overlay" => TintMode::Overlay(value.parse()?),
+        "fill" => TintMode::Fill(value.parse()?),
+        "hue" => TintMode::HueShift(number(value, -360.0, 360.0)?),
+        "desaturate" if value.is_empty() => TintMode::Desaturate,
+        "desaturate" => return Err(Error::input("write `desaturate` or `desaturate,strength=0.5`")),
+        _ => return Err(Error::unknown("mode", mode, MODES)),
+    })
+}
+
+fn apply_option(tint: Tint, option: &str) -> Result<Tint> {
+    let (name, value) = option.split_once('=').unwrap_or((option, ""));
+    match (name.trim(), value.trim()) {
+        ("strength", value) => Ok(tint.strength(number(value, 0.0, 1.0)?)),
+        ("only" | "except", _) if tint.range().is_some() => Err(Error::input("a tint is kept to or from one range")),
+        ("only", range) => Ok(tint.only(range.to_owned())),
+        ("except", range) => Ok(tint.except(range.to_owned())),
+        (name, _) => Err(Error::unknown("option", name, ["strength", "only", "except"])),
+    }
+}
+
+fn number(text: &str, low: f32, high: f32) -> Result<f32> {
+    let number = text.parse().ok().filter(|number| (low..=high).contains(number));
+    number.ok_or_else(|| Error::Input(format!("`{text}` is not a number from {low} to {high}")))
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Tint {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

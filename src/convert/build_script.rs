@@ -1,0 +1,42 @@
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use super::{Compression, Converter, constants, input, manifest, save};
+use crate::{Error, Result};
+
+/// Converts a manifest's art from `build.rs`, for [`include_pack!`](crate::include_pack) to embed.
+///
+/// Cargo runs it again when the manifest or any art is changed, added or removed. Release builds
+/// use [`Compression::Best`]. On an error it prints the cause and exits, which fails the build.
+///
+/// ```no_run
+/// palswap::convert::build_script("assets/palswap.toml");
+/// ```
+pub fn build_script(manifest: impl AsRef<Path>) {
+    if let Err(error) = build(&manifest::locate(manifest.as_ref())) {
+        eprintln!("error: {error}");
+        std::process::exit(1);
+    }
+}
+
+fn build(manifest: &Path) -> Result<()> {
+    let out = env::var_os("OUT_DIR").map(PathBuf::from);
+    let out = out.ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build_script` from build.rs".into()))?;
+    let converter = Converter::from_manifest(manifest)?;
+    for path in converter.inputs.iter().cloned().chain(converter.files().flat_map(input::files_of)) {
+        // A line break in a file's name must not start an instruction of its own.
+        println!("cargo::rerun-if-changed={}", path.display().to_string().replace(['\n', '\r'], " "));
+    }
+    let conversion = converter.run()?;
+    for line in conversion.warning().unwrap_or_default().lines() {
+        println!("cargo::warning={line}");
+    }
+    let compression =
+        if env::var("PROFILE").as_deref() == Ok("release") { Compression::Best } else { Compression::Fast };
+    let name = manifest.file_stem().unwrap_or_default().to_string_lossy();
+    let pack_file = format!("{name}.pack");
+    save(out.join(&pack_file), &conversion.pack.to_bytes(compression)?)?;
+    save(out.join(format!("{name}.rs")), constants(&conversion.pack, &pack_file).as_bytes())
+}

@@ -1,0 +1,194 @@
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use rayon::prelude::*;
+
+use super::{
+    SheetOptions, StrayReport,
+    indexing::{self, Budget, Classifier, Indexer},
+    input::{self, Art},
+    manifest,
+};
+use crate::{Error, Image, Pack, Palette, Result};
+
+/// A palette and the sheets to convert against it, from a manifest or from memory.
+///
+/// ```
+/// use palswap::{Color, Image, Pack, convert::{Converter, SheetOptions}};
+/// # let game = Pack::from_bytes(include_bytes!("../../examples/assets/art.pack"))?;
+///
+/// // A mod's art, drawn in the game's palette.
+/// let banner = Image::from_fn(16, 8, |_, _| Color::hex(0x3474e0));
+/// let mut converter = Converter::new(game.palette().clone());
+/// converter.add_image("banner", banner, SheetOptions::default().grid(8, 8));
+/// assert_eq!(converter.run()?.pack.info().frames, 2);
+/// # Ok::<(), palswap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Converter {
+    pub(super) palette: Palette,
+    pub(super) options: Vec<SheetOptions>,
+    pub(super) sources: Vec<Source>,
+    /// The files and folders that the manifest's meaning depends on, besides the sheets.
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub name: String,
+    pub origin: Origin,
+    /// A place in [`Converter::options`].
+    pub options: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Origin {
+    File(PathBuf),
+    Memory(Box<Art>),
+}
+
+/// A pack, and what the converter noticed while making it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The converted art.
+    pub pack: Pack,
+    /// The sheets with colours so near a shade that they were probably meant to be it.
+    pub near_shades: Vec<StrayReport>,
+}
+
+impl Conversion {
+    /// A few lines that sum up `near_shades`, if there are any.
+    pub fn warning(&self) -> Option<String> {
+        indexing::warning(&self.near_shades)
+    }
+}
+
+impl Converter {
+    /// A converter with no sheets yet.
+    pub fn new(palette: Palette) -> Self {
+        Self { palette, options: Vec::new(), sources: Vec::new(), inputs: Vec::new() }
+    }
+
+    /// Reads a manifest and finds its files. A folder stands for the `palswap.toml` in it.
+    pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
+        manifest::read(&manifest::locate(path.as_ref()))
+    }
+
+    /// The palette that it converts against.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    /// Adds a sheet from memory.
+    pub fn add_image(&mut self, name: impl Into<String>, image: Image, options: SheetOptions) -> &mut Self {
+        self.add(name.into(), Origin::Memory(Box::new(image.into())), options)
+    }
+
+    /// Adds a sheet from a file, which is read by [`run`](Self::run).
+    pub fn add_file(&mut self, name: impl Into<String>, path: impl Into<PathBuf>, options: SheetOptions) -> &mut Self {
+        self.add(name.into(), Origin::File(path.into()), options)
+    }
+
+    /// The files that it reads art from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| match &source.origin {
+            Origin::File(path) => Some(path.as_path()),
+            Origin::Memory(_) => None,
+        })
+    }
+
+    /// Converts every sheet, on all cores. An error covers all the sheets at fault.
+    pub fn run(&self) -> Result<Conversion> {
+        self.run_with_progress(|_, _| ())
+    }
+
+    /// [`run`](Self::run), which after each sheet reports how many are done, out of how many.
+    pub fn run_with_progress(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Conversion> {
+        let mut names = super::HashMap::default();
+        if let Some(twin) = self.sources.iter().find(|source| names.insert(&source.name, ()).is_some()) {
+            return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
+        }
+        let classifiers = self.classifiers()?;
+        let (budget, done) = (Budget::default(), AtomicUsize::new(0));
+        let index = |indexer: &mut Indexer, source: &Source| {
+            if budget.is_spent() {
+                return None;
+            }
+            let (options, classifier) = (&self.options[source.options], &classifiers[source.options]);
+            let sheet =
+                self.art(source).and_then(|art| indexing::sheet(indexer, source, &art, options, classifier, &budget));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.sources.len());
+            Some(sheet.map_err(|error| error.about(source)))
+        };
+        let outcomes: Vec<_> = self.sources.par_iter().map_init(Indexer::default, index).flatten_iter().collect();
+
+        let (mut sheets, mut faults, mut near_shades) = (Vec::new(), Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Ok((_, Some(strays))) if self.palette.fixed.is_some() => faults.push(Error::input(strays)),
+                Ok((sheet, strays)) => {
+                    sheets.push(sheet);
+                    near_shades.extend(strays);
+                }
+                Err(fault) => faults.push(fault),
+            }
+        }
+        all_of(faults)?;
+        Ok(Conversion { pack: indexing::assemble(self.palette.clone(), sheets)?, near_shades })
+    }
+
+    /// For each sheet with stray pixels, its name and a picture in which they are magenta and the
+    /// rest is dimmed. Strays are outside a closed palette, or near a shade of an open one.
+    pub fn mark_strays(&self) -> Result<Vec<(String, Image)>> {
+        let classifiers = self.classifiers()?;
+        let mark = |source: &Source| {
+            let art = self.art(source).map_err(|error| error.about(source))?;
+            Ok(indexing::mark(&art, &classifiers[source.options]).map(|picture| (source.name.clone(), picture)))
+        };
+        self.sources.par_iter().map(mark).filter_map(Result::transpose).collect()
+    }
+
+    pub(super) fn art<'a>(&self, source: &'a Source) -> Result<Cow<'a, Art>> {
+        match &source.origin {
+            Origin::File(path) => {
+                let mode = if self.options[source.options].indexed { input::Mode::Slots } else { input::Mode::Exact };
+                input::read(path, mode).map(Cow::Owned)
+            }
+            Origin::Memory(art) => Ok(Cow::Borrowed(art)),
+        }
+    }
+
+    fn classifiers(&self) -> Result<Vec<Classifier<'_>>> {
+        self.options.iter().map(|options| Classifier::new(&self.palette, options)).collect()
+    }
+
+    fn add(&mut self, name: String, origin: Origin, options: SheetOptions) -> &mut Self {
+        if self.options.last() != Some(&options) {
+            self.options.push(options);
+        }
+        self.sources.push(Source { name, origin, options: self.options.len() - 1 });
+        self
+    }
+}
+
+/// What messages call the sheet: a path that opens from where the user is.
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.origin {
+            Origin::File(path) => path.display().fmt(f),
+            Origin::Memory(_) => self.name.fmt(f),
+        }
+    }
+}
+
+fn all_of(mut faults: Vec<Error>) -> Result<()> {
+    if faults.len() <= 1 {
+        return faults.pop().map_or(Ok(()), Err);
+    }
+    let each: Vec<_> = faults.iter().map(Error::to_string).collect();
+    Err(Error::Input(format!("{} sheets cannot be converted:\n{}", each.len(), each.join("\n"))))
+}

@@ -1,0 +1,95 @@
+//! Decoded art to index images: each sheet on its own thread, then all of them into one pack.
+
+mod assemble;
+mod classify;
+mod indexer;
+mod slice;
+mod strays;
+mod tables;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+pub(super) use assemble::assemble;
+pub(super) use classify::Classifier;
+pub(super) use indexer::Indexer;
+pub use strays::{Stray, StrayReport};
+pub(super) use strays::{mark, warning};
+
+use self::indexer::Trimmed;
+use super::{SheetOptions, converter::Source, input::Art};
+use crate::{Frame, Result, Sheet, limits, pack::Meaning};
+
+/// From this many pixels on, one sheet's frames are shared among the threads.
+const LARGE_SHEET: usize = 1 << 22;
+
+/// A sheet whose frames do not yet share images or tables.
+pub(super) struct IndexedSheet {
+    sheet: Sheet,
+    /// For each frame that is not empty: its pixels, and the meaning of each index.
+    frames: Vec<Option<(Trimmed, Vec<Meaning>)>>,
+}
+
+/// Running totals, so that too much art is refused before it is all in memory.
+#[derive(Default)]
+pub(super) struct Budget {
+    frames: AtomicUsize,
+    index_bytes: AtomicUsize,
+}
+
+impl Budget {
+    pub fn is_spent(&self) -> bool {
+        self.frames.load(Relaxed) > limits::FRAMES || self.index_bytes.load(Relaxed) > limits::INDEX_BYTES
+    }
+
+    fn spend_frames(&self, count: usize) -> Result<()> {
+        limits::check(self.frames.fetch_add(count, Relaxed) + count, limits::FRAMES, "frames in a pack")
+    }
+
+    fn spend_index_bytes(&self, count: usize) -> Result<()> {
+        limits::check(
+            self.index_bytes.fetch_add(count, Relaxed) + count,
+            limits::INDEX_BYTES,
+            "bytes of indices in a pack",
+        )
+    }
+}
+
+pub(super) fn sheet(
+    indexer: &mut Indexer,
+    source: &Source,
+    art: &Art,
+    options: &SheetOptions,
+    classifier: &Classifier<'_>,
+    budget: &Budget,
+) -> Result<(IndexedSheet, Option<StrayReport>)> {
+    let cells = slice::cells(art, options, budget)?;
+    let index = |indexer: &mut Indexer, (number, cell)| {
+        let in_frame = |error: crate::Error| error.about(format_args!("frame {number}"));
+        let Some(trimmed) = indexer.index(&art.image, cell, budget).map_err(in_frame)? else { return Ok(None) };
+        let meanings: Result<_> = trimmed.colors.iter().map(|&pixel| classifier.meaning(art, pixel)).collect();
+        Ok(Some((trimmed, meanings.map_err(in_frame)?)))
+    };
+    let frames: Vec<_> = if art.image.pixels().len() < LARGE_SHEET {
+        cells.iter().enumerate().map(|cell| index(indexer, cell)).collect::<Result<_>>()?
+    } else {
+        // Collected in two steps, so that the error is the first frame's on any number of threads.
+        let outcomes: Vec<_> = cells.par_iter().enumerate().map_init(Indexer::default, index).collect();
+        outcomes.into_iter().collect::<Result<_>>()?
+    };
+    let strays = strays::find(source, art, &cells, &frames, classifier);
+
+    let frame = |cell: &super::input::Cell| {
+        let pivot = slice::half_pixels(options.pivot.or(cell.pivot).unwrap_or_default())?;
+        Ok(Frame { position: cell.position, size: cell.size.map(|side| side as u16), pivot, art: None })
+    };
+    let sheet = Sheet {
+        name: source.name.clone(),
+        size: [art.image.width(), art.image.height()],
+        frames: cells.iter().map(frame).collect::<Result<_>>()?,
+        frame_names: art.frame_names.clone(),
+        animations: slice::animations(art, options, cells.len())?,
+    };
+    Ok((IndexedSheet { sheet, frames }, strays))
+}

@@ -1,0 +1,100 @@
+//! The files that artists save. Formats are told apart by content, not by extension.
+
+mod art;
+mod aseprite;
+mod bytes;
+mod json;
+mod palette_file;
+mod png;
+mod raster;
+mod swatches;
+mod tags;
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+pub(super) use art::{Art, Cell, check_size};
+pub use palette_file::read_palette;
+pub(super) use swatches::read_ramps;
+
+use crate::{Color, Error, Image, Result, limits};
+
+/// What a reader is to return, and to accept.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    /// Exact colours. Lossy formats are refused.
+    Exact,
+    /// The palette slots of indexed art, as [`Art::slots`] describes.
+    Slots,
+    /// Colours from any format.
+    Lossy,
+}
+
+impl Mode {
+    /// One pixel over another. Colours `blend`; slots can only cover.
+    fn layer(self, below: Color, above: Color, blend: impl FnOnce(Color, Color) -> Color) -> Result<Color> {
+        match self {
+            Self::Exact | Self::Lossy => Ok(blend(below, above)),
+            Self::Slots if above.a == 0 => Ok(below),
+            Self::Slots if above.a == 255 || below.a == 0 => Ok(above),
+            Self::Slots => {
+                Err(Error::input("its layers blend into colours that have no slot, so it cannot be `indexed = true`"))
+            }
+        }
+    }
+}
+
+/// Reads art in any format that the converter takes, and JPEG and lossy WebP too. The frames of
+/// an animated file lie side by side.
+pub fn read_image(path: impl AsRef<Path>) -> Result<Image> {
+    let path = path.as_ref();
+    read(path, Mode::Lossy).map(|art| art.image).map_err(|error| error.about(path.display()))
+}
+
+/// The caller names the file in an error.
+pub(super) fn read(path: &Path, mode: Mode) -> Result<Art> {
+    let bytes = contents(path, limits::FILE_BYTES)?;
+    if json::is_json(&bytes) { json::read(path, &bytes, mode) } else { decode(path, &bytes, mode) }
+}
+
+/// The files that reading `path` opens.
+pub(super) fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_json = has_extension(path, "json");
+    let image = is_json.then(|| json::image_path(path, &contents(path, limits::TEXT_BYTES).ok()?).ok()).flatten();
+    [path.to_owned()].into_iter().chain(image)
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn decode(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
+    let art = match bytes {
+        [] => Err(Error::input("the file is empty")),
+        [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode),
+        [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read(bytes, mode),
+        _ if bytes.starts_with(b"version https://git-lfs") => {
+            Err(Error::input("this is a Git LFS pointer; run `git lfs pull`"))
+        }
+        _ => raster::read(path, bytes, mode),
+    }?;
+    if mode == Mode::Slots && art.slots.is_none() {
+        return Err(Error::input("`indexed = true` needs an indexed PNG or Aseprite file, and this is not one"));
+    }
+    Ok(art)
+}
+
+fn contents(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    // Opening a pipe would wait for ever.
+    let metadata = fs::metadata(path).map_err(Error::input)?;
+    if !metadata.is_file() {
+        return Err(Error::input("this is not a file"));
+    }
+    limits::check(metadata.len() as usize, limit, "bytes in a file")?;
+    let mut bytes = vec![0; metadata.len() as usize];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).map_err(Error::input)?;
+    Ok(bytes)
+}

@@ -1,0 +1,144 @@
+//! PNG and APNG. Palettes are expanded and frames composed here, because the libraries turn a bad
+//! index black, and move translucent colours when they blend.
+
+use std::io::Cursor;
+
+use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
+
+use super::{Art, Mode, check_size, tags};
+use crate::{Color, Error, Image, Result};
+
+type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
+
+pub(super) fn read(bytes: &[u8], mode: Mode) -> Result<Art> {
+    let mut options = png::DecodeOptions::default();
+    // Skipping a damaged tRNS chunk would make the art opaque.
+    options.set_skip_ancillary_crc_failures(false);
+    options.set_ignore_text_chunk(true);
+    let mut decoder = png::Decoder::new_with_options(Cursor::new(bytes), options);
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let (size, indexed) = ([header.width, header.height], header.color_type == ColorType::Indexed);
+    check_size(size)?;
+    decoder.set_transformations(if indexed { Transformations::IDENTITY } else { Transformations::ALPHA });
+    let mut reader = decoder.read_info().map_err(damaged)?;
+
+    let info = reader.info();
+    let has_profile = info.icc_profile.is_some() || (info.gama_chunk.is_some() && info.srgb.is_none());
+    let palette = if indexed { palette(info)? } else { Vec::new() };
+    let slots = (indexed && mode == Mode::Slots).then(|| palette.clone());
+    let table = match slots {
+        Some(_) => palette.iter().zip(0..=255).map(|(color, slot)| Color::rgba(slot, 0, 0, color.a)).collect(),
+        None => palette,
+    };
+    let art = match info.animation_control {
+        Some(control) if control.num_frames > 0 => animated(&mut reader, size, &table, control, mode)?,
+        _ => picture(&mut reader, &table)?.into(),
+    };
+    Ok(Art { slots, has_profile, ..art })
+}
+
+fn damaged(cause: png::DecodingError) -> Error {
+    Error::Input(format!("the PNG is damaged: {cause}"))
+}
+
+fn palette(info: &png::Info<'_>) -> Result<Vec<Color>> {
+    let bytes = info.palette.as_deref().unwrap_or_default();
+    let (colors @ [_, ..], []) = bytes.as_chunks() else {
+        return Err(Error::Input(format!(
+            "the PNG is damaged: its palette of {} bytes is not a list of RGB colours",
+            bytes.len()
+        )));
+    };
+    let alphas = info.trns.as_deref().unwrap_or_default().iter().chain(std::iter::repeat(&255));
+    Ok(colors.iter().zip(alphas).map(|(&[r, g, b], &a)| Color::rgba(r, g, b, a)).collect())
+}
+
+/// The next picture in the file. `table` has the colours of indexed art.
+fn picture(reader: &mut Reader<'_>, table: &[Color]) -> Result<Image> {
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let output = reader.next_frame(&mut samples).map_err(damaged)?;
+    samples.truncate(output.buffer_size());
+    if output.color_type == ColorType::Indexed {
+        return expand(&samples, &output, table);
+    }
+    if output.bit_depth == BitDepth::Sixteen {
+        for i in 0..samples.len() / 2 {
+            samples[i] = ((u32::from(u16::from_be_bytes([samples[i * 2], samples[i * 2 + 1]])) + 128) / 257) as u8;
+        }
+        samples.truncate(samples.len() / 2);
+    }
+    if output.color_type == ColorType::GrayscaleAlpha {
+        samples = samples.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
+    }
+    Image::from_bytes(output.width, output.height, samples)
+}
+
+fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color]) -> Result<Image> {
+    let (width, bits) = (output.width as usize, output.bit_depth as usize);
+    let colors: [Color; 256] = std::array::from_fn(|index| table.get(index).copied().unwrap_or_default());
+    let (mut image, mut unpacked) = (Image::new(output.width, output.height), Vec::new());
+    for (y, (mut indices, row)) in
+        samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(width)).enumerate()
+    {
+        if bits < 8 {
+            unpacked.clear();
+            unpacked.extend((0..width).map(|x| indices[x * bits / 8] << (x * bits % 8) >> (8 - bits)));
+            indices = &unpacked;
+        }
+        let highest = indices.iter().copied().fold(0, u8::max);
+        if usize::from(highest) >= table.len() {
+            let x = indices.iter().position(|&index| index == highest).unwrap_or_default();
+            let colors = table.len();
+            return Err(Error::Input(format!(
+                "the PNG is damaged: the pixel at {x},{y} has index {highest}, past its palette of {colors}"
+            )));
+        }
+        row.iter_mut().zip(indices).for_each(|(pixel, &index)| *pixel = colors[usize::from(index)]);
+    }
+    Ok(image)
+}
+
+fn animated(
+    reader: &mut Reader<'_>,
+    size: [u32; 2],
+    table: &[Color],
+    control: png::AnimationControl,
+    mode: Mode,
+) -> Result<Art> {
+    let mut art = Art::strip((0..control.num_frames).map(|_| size))?;
+    if reader.info().frame_control.is_none() {
+        // The still picture for viewers that cannot animate is not one of the frames.
+        picture(reader, table)?;
+    }
+    let mut micros = Vec::new();
+    // Each frame is composed in its own cell, over what the one before it leaves.
+    for number in 0..art.cells.len() as u32 {
+        let picture = picture(reader, table)?;
+        let frame =
+            reader.info().frame_control.ok_or_else(|| Error::input("the APNG is damaged: a frame has no header"))?;
+        let is_last = number + 1 == control.num_frames;
+        for (x, y) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))) {
+            let here = (number * size[0] + x, y);
+            let mut left = art.image[here];
+            let inside = (x.wrapping_sub(frame.x_offset), y.wrapping_sub(frame.y_offset));
+            if inside.0 < picture.width() && inside.1 < picture.height() {
+                art.image[here] = match frame.blend_op {
+                    BlendOp::Source => picture[inside],
+                    BlendOp::Over => mode.layer(left, picture[inside], |below, above| above.over(below))?,
+                };
+                left = match frame.dispose_op {
+                    DisposeOp::None => art.image[here],
+                    DisposeOp::Background => Color::CLEAR,
+                    DisposeOp::Previous => left,
+                };
+            }
+            if !is_last {
+                art.image[(here.0 + size[0], y)] = left;
+            }
+        }
+        let per_second = if frame.delay_den == 0 { 100 } else { frame.delay_den };
+        micros.push(tags::micros(f64::from(frame.delay_num) / f64::from(per_second)));
+    }
+    art.animations = tags::animations(Vec::new(), &micros, u32::from(control.num_plays == 1))?;
+    Ok(art)
+}

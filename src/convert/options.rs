@@ -1,0 +1,43 @@
+use crate::{Animation, Look, Playback, pack::Step};
+
+/// How to convert a sheet: the keys of a manifest's `[[sheets]]` entry.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct SheetOptions {
+    pub(super) grid: Option<[u32; 2]>,
+    pub(super) pivot: Option<[f32; 2]>,
+    pub(super) ranges: Option<Vec<String>>,
+    pub(super) look: Look,
+    pub(super) animations: Vec<Animation>,
+    pub(super) indexed: bool,
+}
+
+impl SheetOptions {
+    /// Slices the sheet into frames of this size. Without it the sheet is one frame.
+    pub fn grid(self, width: u32, height: u32) -> Self {
+        Self { grid: Some([width, height]), ..self }
+    }
+
+    /// Sets each frame's pivot, to the nearest half pixel. Without it, it is the top left corner.
+    pub fn pivot(self, x: f32, y: f32) -> Self {
+        Self { pivot: Some([x, y]), ..self }
+    }
+
+    /// Applies only these ranges. Without it all apply.
+    pub fn ranges(self, ranges: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { ranges: Some(ranges.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Sets the sheet's default look, which must choose ramps of the palette.
+    pub fn look(self, look: impl Into<Look>) -> Self {
+        Self { look: look.into(), ..self }
+    }
+
+    /// Adds an animation, from each frame's number and its seconds on screen.
+    pub fn animation(mut self, name: &str, playback: Playback, frames: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        let steps = frames.into_iter().map(|(frame, seconds)| Step { frame, micros: (seconds * 1e6).round() as u32 });
+        self.animations.retain(|animation| animation.name != name);
+        self.animations.push(Animation { name: name.into(), playback, steps: steps.collect() });
+        self
+    }
+}

@@ -1,0 +1,111 @@
+use std::sync::Arc;
+
+use super::{Labels, MAGIC, Stored, VERSION};
+use crate::{
+    Error, Result, limits,
+    pack::{
+        Catalog, Depth, Flip, Frame, IndexImage, Pack, PackId, Placement, Sheet, Span,
+        validate::{damaged, require},
+    },
+};
+
+impl Pack {
+    /// Loads a pack. It is checked throughout, so the bytes need not be trusted.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| Error::input("this is not a palswap pack"))?;
+        let version = word(&mut rest)?;
+        if version != VERSION {
+            return Err(Error::Input(format!(
+                "the pack needs a palswap that reads format version {version}; this one reads version {VERSION}"
+            )));
+        }
+        require(word(&mut rest)? == crc32fast::hash(rest), "its checksum is wrong")?;
+        let id = PackId(word(&mut rest)?);
+        let stored = section(&mut rest, limits::CATALOG_BYTES, "bytes of catalog")?;
+        let fixed = section(&mut rest, limits::PALETTE_ENTRIES * 4, "bytes of fixed colours")?;
+        let texels = section(&mut rest, limits::INDEX_BYTES, "bytes of indices")?;
+
+        let stored: Stored = postcard::from_bytes(&stored).map_err(damaged)?;
+        let catalog = Catalog {
+            id,
+            sheets: read_sheets(stored.labels, &stored.sheets, &stored.frames)?,
+            images: read_images(&stored.images, texels.len())?,
+            fixed: bytemuck::try_cast_slice(&fixed).map_err(damaged)?.to_vec(),
+            palette: stored.palette,
+            row: stored.row,
+        };
+        let pack = Self { catalog: Arc::new(catalog), texels };
+        pack.validate()?;
+        Ok(pack)
+    }
+}
+
+fn word(rest: &mut &[u8]) -> Result<u32> {
+    let (word, tail) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
+    *rest = tail;
+    Ok(u32::from_le_bytes(*word))
+}
+
+fn section(rest: &mut &[u8], limit: usize, what: &str) -> Result<Vec<u8>> {
+    let (len, compressed_len) = (word(rest)? as usize, word(rest)? as usize);
+    limits::check(len, limit, what)?;
+    let compressed = rest.split_off(..compressed_len).ok_or_else(|| damaged("it is cut short"))?;
+    let mut bytes = vec![0; len];
+    if len > 0 {
+        require(zrip::decompress_to_slice(compressed, &mut bytes).map_err(damaged)? == len, "a section is short")?;
+    }
+    Ok(bytes)
+}
+
+/// Turns columns of differences back into rows.
+fn rows<const N: usize>(columns: &[Vec<i32>; N]) -> Result<impl ExactSizeIterator<Item = [u32; N]>> {
+    limits::check(columns[0].len(), limits::FRAMES, "frames in a pack")?;
+    require(columns.iter().all(|column| column.len() == columns[0].len()), "a table is ragged")?;
+    let mut row = [0u32; N];
+    Ok((0..columns[0].len()).map(move |i| {
+        row.iter_mut().zip(columns).for_each(|(value, column)| *value = value.wrapping_add_signed(column[i]));
+        row
+    }))
+}
+
+fn read_sheets(labels: Vec<Labels>, sheets: &[Vec<i32>; 3], frames: &[Vec<i32>; 10]) -> Result<Vec<Sheet>> {
+    let mut frames = rows(frames)?.map(|[x, y, width, height, pivot_x, pivot_y, image, left, top, flip]| Frame {
+        position: [x, y],
+        size: [width as u16, height as u16],
+        pivot: [pivot_x as i16, pivot_y as i16],
+        art: image.checked_sub(1).map(|image| Placement {
+            image,
+            offset: [left as u16, top as u16],
+            flip: Flip(flip as u8 & 3),
+        }),
+    });
+    let sheet = |([width, height, count], (name, frame_names, animations)): ([u32; 3], Labels)| Sheet {
+        name,
+        size: [width, height],
+        frames: frames.by_ref().take(count as usize).collect(),
+        frame_names,
+        animations,
+    };
+    Ok(rows(sheets)?.zip(labels).map(sheet).collect())
+}
+
+fn read_images(columns: &[Vec<i32>; 7], texel_bytes: usize) -> Result<Vec<IndexImage>> {
+    let mut start = 0;
+    let image = |[width, height, depth, fixed, fixed_len, swappable, swappable_len]: [u32; 7]| {
+        require(
+            [width, height].iter().all(|side| (1..=limits::IMAGE_SIDE as u32).contains(side)),
+            "an image has no size",
+        )?;
+        let image = IndexImage {
+            size: [width as u16, height as u16],
+            depth: *Depth::ALL.get(depth as usize).ok_or_else(|| damaged("an image has no depth"))?,
+            start: start as u32,
+            fixed: Span { start: fixed, len: fixed_len },
+            swappable: Span { start: swappable, len: swappable_len },
+        };
+        start += image.byte_len();
+        require(start <= texel_bytes, "an image has no indices")?;
+        Ok(image)
+    };
+    rows(columns)?.map(image).collect()
+}

@@ -1,0 +1,102 @@
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{MAGIC, Stored, VERSION};
+use crate::{
+    Error, Result, limits,
+    pack::{Catalog, Frame, IndexImage, Pack, PackId},
+};
+
+/// How hard to compress a pack. Both kinds load the same way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compression {
+    /// For the builds of a working day.
+    #[default]
+    Fast,
+    /// For shipping: a fifth to a half smaller, at a few megabytes a second.
+    Best,
+}
+
+impl Pack {
+    /// The pack as a file: the same bytes on every run and thread count.
+    pub fn to_bytes(&self, compression: Compression) -> Result<Vec<u8>> {
+        // Chunks of a fixed size compress in parallel, whatever the number of threads.
+        let (level, chunk_size) = match compression {
+            Compression::Fast => (1, 1 << 19),
+            Compression::Best => (19, 1 << 22),
+        };
+        let stored = self.catalog.stored()?;
+        let sections = self.sections(&stored);
+        let compress = |section: &[u8]| -> std::io::Result<Vec<Vec<u8>>> {
+            section.par_chunks(chunk_size).map(|chunk| zstd::bulk::compress(chunk, level)).collect()
+        };
+        let compressed: Result<Vec<_>, _> = sections.into_par_iter().map(compress).collect();
+
+        let mut bytes = [*MAGIC, [0; 8]].concat();
+        bytes.extend(self.id().0.to_le_bytes());
+        for (section, chunks) in sections.iter().zip(compressed.map_err(Error::input)?) {
+            bytes.extend((section.len() as u32).to_le_bytes());
+            bytes.extend((chunks.iter().map(Vec::len).sum::<usize>() as u32).to_le_bytes());
+            chunks.iter().for_each(|chunk| bytes.extend(chunk));
+        }
+        let checksum = crc32fast::hash(&bytes[16..]);
+        bytes[8..16].copy_from_slice([VERSION, checksum].map(u32::to_le_bytes).as_flattened());
+        Ok(bytes)
+    }
+
+    /// A pack whose id is the checksum of its content.
+    pub(crate) fn identified(catalog: Catalog, texels: Vec<u8>) -> Result<Self> {
+        let stored = catalog.stored()?;
+        let mut pack = Self { catalog: Arc::new(catalog), texels };
+        let mut checksum = crc32fast::Hasher::new();
+        pack.sections(&stored).iter().for_each(|section| checksum.update(section));
+        Arc::make_mut(&mut pack.catalog).id = PackId(checksum.finalize());
+        Ok(pack)
+    }
+
+    fn sections<'a>(&'a self, stored: &'a [u8]) -> [&'a [u8]; 3] {
+        [stored, bytemuck::cast_slice(&self.catalog.fixed), &self.texels]
+    }
+}
+
+impl Catalog {
+    fn stored(&self) -> Result<Vec<u8>> {
+        let sheets = || self.sheets.iter();
+        let stored = Stored {
+            palette: self.palette.clone(),
+            row: self.row.clone(),
+            labels: sheets()
+                .map(|sheet| (sheet.name.clone(), sheet.frame_names.clone(), sheet.animations.clone()))
+                .collect(),
+            sheets: columns(sheets().map(|sheet| [sheet.size[0], sheet.size[1], sheet.frames.len() as u32])),
+            frames: columns(sheets().flat_map(|sheet| &sheet.frames).map(frame_row)),
+            images: columns(self.images.iter().map(image_row)),
+        };
+        let bytes = postcard::to_stdvec(&stored).map_err(Error::input)?;
+        limits::check(bytes.len(), limits::CATALOG_BYTES, "bytes of catalog")?;
+        Ok(bytes)
+    }
+}
+
+fn frame_row(frame: &Frame) -> [u32; 10] {
+    let ([x, y], [width, height], [pivot_x, pivot_y]) = (frame.position, frame.size(), frame.pivot.map(|p| p as u32));
+    let [image, left, top, flip] =
+        frame.art.map_or([0; 4], |art| [art.image + 1, art.offset[0].into(), art.offset[1].into(), art.flip.0.into()]);
+    [x, y, width, height, pivot_x, pivot_y, image, left, top, flip]
+}
+
+fn image_row(&IndexImage { size, depth, fixed, swappable, .. }: &IndexImage) -> [u32; 7] {
+    [size[0].into(), size[1].into(), depth as u32, fixed.start, fixed.len, swappable.start, swappable.len]
+}
+
+/// Turns rows into columns, each value as its difference from the one above.
+fn columns<const N: usize>(rows: impl Iterator<Item = [u32; N]>) -> [Vec<i32>; N] {
+    let mut columns = [const { Vec::new() }; N];
+    let mut above = [0; N];
+    for row in rows {
+        (0..N).for_each(|i| columns[i].push(row[i].wrapping_sub(above[i]) as i32));
+        above = row;
+    }
+    columns
+}

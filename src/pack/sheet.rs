@@ -1,0 +1,94 @@
+use super::Animation;
+
+/// One source file: its frames and animations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub(crate) name: String,
+    pub(crate) size: [u32; 2],
+    pub(crate) frames: Vec<Frame>,
+    /// A name for each frame, or none at all.
+    pub(crate) frame_names: Vec<String>,
+    pub(crate) animations: Vec<Animation>,
+}
+
+/// One picture in a sheet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub(crate) position: [u32; 2],
+    pub(crate) size: [u16; 2],
+    /// In half pixels.
+    pub(crate) pivot: [i16; 2],
+    /// `None` if every pixel is transparent.
+    pub(crate) art: Option<Placement>,
+}
+
+/// Where in a frame its trimmed index image goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub image: u32,
+    pub offset: [u16; 2],
+    pub flip: Flip,
+}
+
+/// A mirroring: bit 0 is left to right, bit 1 top to bottom. Flips combine by exclusive or.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Flip(pub u8);
+
+impl Flip {
+    pub const fn new(x: bool, y: bool) -> Self {
+        Self(x as u8 | (y as u8) << 1)
+    }
+
+    pub const fn x(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    pub const fn y(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    /// Where a pixel of an image of `size` lands.
+    #[inline]
+    pub fn apply(self, [x, y]: [usize; 2], [width, height]: [usize; 2]) -> [usize; 2] {
+        [if self.x() { width - 1 - x } else { x }, if self.y() { height - 1 - y } else { y }]
+    }
+}
+
+impl Sheet {
+    /// Its path from the manifest, with `/` between folders.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Width and height in pixels. The frames of an animated source lie side by side.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The frames, by number.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The animations.
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+}
+
+impl Frame {
+    /// Its top left corner in the sheet.
+    pub fn position(&self) -> [u32; 2] {
+        self.position
+    }
+
+    /// Width and height in pixels, before trimming.
+    pub fn size(&self) -> [u32; 2] {
+        self.size.map(u32::from)
+    }
+
+    /// The point that a sprite's position places, in pixels from the frame's top left corner.
+    pub fn pivot(&self) -> [f32; 2] {
+        self.pivot.map(|halves| f32::from(halves) / 2.0)
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks on a pack from outside, so that nothing after them can index out of bounds.
+
+use super::{Catalog, Depth, Frame, IndexImage, Pack, Sheet};
+use crate::{Color, Error, Result, limits, palette::Entry};
+
+pub(super) fn require(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(fault)) }
+}
+
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("the pack is damaged: {cause}"))
+}
+
+impl Pack {
+    pub(super) fn validate(&self) -> Result<()> {
+        let catalog = &*self.catalog;
+        catalog.palette.validate()?;
+        require(catalog.row.iter().all(|entry| catalog.has_shade(entry)), "an entry has no shade")?;
+        for image in &catalog.images {
+            require(catalog.has_tables(image), "an image has no colour table")?;
+            require(indices_fit(image, image.texels(self)), "an index has no colour")?;
+        }
+        for sheet in &catalog.sheets {
+            let area = u64::from(sheet.size[0]) * u64::from(sheet.size[1]);
+            require(area <= limits::SHEET_PIXELS as u64, "a sheet is too large")?;
+            require(sheet.frames.iter().all(|frame| catalog.fits(frame, sheet)), "a frame is out of place")?;
+            require([0, sheet.frames.len()].contains(&sheet.frame_names.len()), "a frame has no name")?;
+            let mut steps = sheet.animations.iter().flat_map(|animation| &animation.steps);
+            require(steps.all(|step| (step.frame as usize) < sheet.frames.len()), "an animation has no frame")?;
+        }
+        Ok(())
+    }
+}
+
+impl Catalog {
+    fn has_shade(&self, entry: &Entry) -> bool {
+        let range = self.palette.ranges.get(usize::from(entry.range));
+        let ramp = range.and_then(|range| range.ramps.get(usize::from(entry.home)));
+        ramp.is_some_and(|ramp| usize::from(entry.shade) < ramp.colors.len())
+    }
+
+    fn has_tables(&self, image: &IndexImage) -> bool {
+        let tables = self.fixed.get(image.fixed.range()).zip(self.row.get(image.swappable.range()));
+        tables.is_some_and(|(fixed, swappable)| {
+            fixed.first() == Some(&Color::CLEAR) && fixed.len() + swappable.len() <= image.depth.capacity()
+        })
+    }
+
+    fn fits(&self, frame: &Frame, sheet: &Sheet) -> bool {
+        (0..2).all(|axis| {
+            let side = u64::from(frame.size[axis]);
+            let art_fits = frame.art.is_none_or(|art| {
+                let image = self.images.get(art.image as usize);
+                image.is_some_and(|image| u64::from(art.offset[axis]) + u64::from(image.size[axis]) <= side)
+            });
+            art_fits
+                && (1..=limits::IMAGE_SIDE as u64).contains(&side)
+                && u64::from(frame.position[axis]) + side <= sheet.size[axis].into()
+        })
+    }
+}
+
+/// Whether no index lies past the top, or in the gap between the two tables.
+fn indices_fit(image: &IndexImage, texels: &[u8]) -> bool {
+    let top = image.depth.capacity() - 1;
+    let gap = top + 1 - (image.fixed.len + image.swappable.len) as usize;
+    // Folds, not `all`: with no early exit they compile to SIMD.
+    if image.depth == Depth::Sixteen {
+        let past_fixed = |&index| u16::from_le_bytes(index).wrapping_sub(image.fixed.len as u16);
+        return usize::from(texels.as_chunks().0.iter().map(past_fixed).fold(u16::MAX, u16::min)) >= gap;
+    }
+    let (nearest, highest) = texels.iter().fold((u8::MAX, 0), |(nearest, highest), &index| {
+        (index.wrapping_sub(image.fixed.len as u8).min(nearest), index.max(highest))
+    });
+    usize::from(nearest) >= gap && usize::from(highest) <= top
+}

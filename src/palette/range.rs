@@ -1,0 +1,112 @@
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Choice, Cycle, Paint, generate, position};
+use crate::{Color, Error, Result, limits};
+
+/// A named set of swappable shades, with the ramps that can colour them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Range {
+    pub(crate) name: String,
+    pub(crate) ramps: Vec<Ramp>,
+    pub(crate) source: u16,
+    pub(crate) key: u16,
+    pub(crate) cycle: Option<Cycle>,
+    /// The slot of each shade in the palette of indexed art, or nothing.
+    pub(crate) slots: Vec<u8>,
+}
+
+/// One named list of colours for a range: a colour for each shade.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ramp {
+    /// Its name within the range.
+    pub name: String,
+    /// A colour for each shade.
+    pub colors: Vec<Color>,
+}
+
+impl Range {
+    /// Its name in the manifest.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The ramps, in manifest order.
+    pub fn ramps(&self) -> &[Ramp] {
+        &self.ramps
+    }
+
+    /// The ramp called `name`.
+    pub fn ramp(&self, name: &str) -> Result<&Ramp> {
+        Ok(&self.ramps[self.ramp_number(name)?])
+    }
+
+    /// The ramp that the art is drawn in.
+    pub fn source(&self) -> &Ramp {
+        &self.ramps[usize::from(self.source)]
+    }
+
+    /// The shade that a single colour stands for, from 0.
+    pub fn key(&self) -> usize {
+        self.key.into()
+    }
+
+    /// A [`Choice`] of each ramp, in manifest order.
+    pub fn choices(&self) -> impl Iterator<Item = Choice> {
+        self.ramps.iter().map(|ramp| Choice::ramp(self.name.clone(), ramp.name.clone()))
+    }
+
+    /// A ramp shaded like the source ramp, whose key shade is `color`.
+    ///
+    /// Only a colour too near black or white to leave room for the other shades is moved.
+    pub fn generate(&self, color: Color) -> Vec<Color> {
+        generate::ramp(&self.source().colors, self.key(), color)
+    }
+
+    pub(crate) fn shades(&self) -> usize {
+        self.source().colors.len()
+    }
+
+    pub(crate) fn ramp_number(&self, name: &str) -> Result<usize> {
+        position("ramp", name, &self.ramps, |ramp| &ramp.name).map_err(|error| self.about(error))
+    }
+
+    pub(crate) fn check(&self, paint: &Paint) -> Result<()> {
+        match paint {
+            Paint::Ramp(name) => self.ramp_number(name).map(drop),
+            Paint::Colors(colors) => self.check_length(colors),
+            Paint::Key(_) => Ok(()),
+        }
+    }
+
+    /// The paint's colour for each shade, or `None` if it does not suit this range.
+    pub(crate) fn colors<'a>(&'a self, paint: &'a Paint) -> Option<Cow<'a, [Color]>> {
+        match paint {
+            Paint::Ramp(name) => self.ramps.iter().find(|ramp| ramp.name == *name).map(|ramp| Cow::from(&ramp.colors)),
+            Paint::Colors(colors) => (colors.len() == self.shades()).then(|| colors.into()),
+            Paint::Key(color) => Some(self.generate(*color).into()),
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        limits::check(self.ramps.len(), limits::RAMPS, "ramps in a range")?;
+        if usize::from(self.source) >= self.ramps.len() || self.key() >= self.shades() {
+            return Err(self.about(Error::input("its source ramp or key shade is missing")));
+        }
+        limits::check(self.shades(), limits::SHADES, "shades in a range")?;
+        self.ramps.iter().try_for_each(|ramp| self.check_length(&ramp.colors))
+    }
+
+    pub(crate) fn check_length(&self, colors: &[Color]) -> Result<()> {
+        if colors.len() != self.shades() {
+            let cause = format!("a ramp needs {} colours, like the source ramp, not {}", self.shades(), colors.len());
+            return Err(self.about(Error::Usage(cause)));
+        }
+        Ok(())
+    }
+
+    fn about(&self, error: Error) -> Error {
+        error.about(format_args!("range `{}`", self.name))
+    }
+}

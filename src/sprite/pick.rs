@@ -1,0 +1,46 @@
+use std::borrow::Borrow;
+
+use super::{Sprite, rotate};
+use crate::{Pack, pack::Meaning};
+
+impl Pack {
+    /// The place among `sprites` of the last one, so the topmost, that shows a pixel at a world point.
+    pub fn pick(&self, sprites: impl IntoIterator<Item: Borrow<Sprite>>, point: [f32; 2]) -> Option<usize> {
+        let hits = sprites.into_iter().enumerate().filter(|(_, sprite)| self.alpha_at(sprite.borrow(), point) > 0);
+        hits.last().map(|(place, _)| place)
+    }
+
+    /// The alpha of the sprite's art at a world point, before its look and opacity. It lets a
+    /// game pick through soft shadows. An invisible sprite, or another pack's, gives 0.
+    pub fn alpha_at(&self, sprite: &Sprite, point: [f32; 2]) -> u8 {
+        match self.meaning_at(sprite, point) {
+            Some(Meaning::Fixed(color)) => color.a,
+            Some(Meaning::Shade(entry)) => entry.alpha,
+            None => 0,
+        }
+    }
+
+    fn meaning_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<Meaning> {
+        let frame = self.frame(sprite.frame).ok().filter(|_| sprite.opacity > 0)?;
+        let pivot = sprite.pivot.unwrap_or_else(|| frame.pivot());
+        let mut offset = [0, 1].map(|axis| point[axis] - sprite.position[axis]);
+        if sprite.turn != 0 {
+            offset = rotate(offset, -sprite.radians());
+        }
+        let size = frame.size.map(usize::from);
+        let inside = |axis: usize| {
+            let at = offset[axis] / sprite.scale[axis] + pivot[axis];
+            (0.0..size[axis] as f32).contains(&at).then_some(at as usize)
+        };
+        let pixel = sprite.flip.apply([inside(0)?, inside(1)?], size);
+
+        let art = frame.art?;
+        let image = &self.catalog.images[art.image as usize];
+        let trimmed = |axis: usize| {
+            let kept = (sprite.crop[axis]..sprite.crop[axis + 2]).contains(&(pixel[axis] as u16));
+            pixel[axis].checked_sub(art.offset[axis].into()).filter(|&at| kept && at < image.size[axis].into())
+        };
+        let texel = art.flip.apply([trimmed(0)?, trimmed(1)?], image.size.map(usize::from));
+        Some(image.meaning(self, image.index(self, texel)))
+    }
+}
