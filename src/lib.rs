@@ -5,6 +5,8 @@ mod color;
 #[cfg(feature = "convert")]
 pub mod convert;
 mod error;
+#[cfg(feature = "export")]
+mod export;
 #[cfg(feature = "gpu")]
 mod gpu;
 pub mod limits;
@@ -16,6 +18,8 @@ pub mod teams;
 pub use bake::{Baker, Swap};
 pub use color::{Color, Deficiency, Image, Tint, TintMode, Vision};
 pub use error::{Error, Result};
+#[cfg(feature = "export")]
+pub use export::export;
 #[cfg(feature = "gpu")]
 pub use gpu::{Batch, Filter, Offscreen, Renderer, Stats, Target};
 pub use pack::{Animation, AnimationId, Frame, FrameId, Pack, PackId, PackInfo, Playback, Sheet, SheetId};

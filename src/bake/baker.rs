@@ -65,7 +65,7 @@ impl<'a> Baker<'a> {
         let (mut narrow, mut wide) = ([Color::CLEAR; 256], Vec::new());
         for (frame, art) in frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
             let image = &self.pack.catalog.images[art.image as usize];
-            let [x, y] = [0, 1].map(|axis| frame.position[axis] as usize + usize::from(art.offset[axis]));
+            let [x, y] = frame.corner_of(art);
             let (texels, pixels) = (image.texels(self.pack), &mut pixels[y * stride + x..]);
             let transpose = Transpose { size: image.size.map(usize::from), flip: art.flip, stride };
             if image.depth == Depth::Sixteen {

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Compression, Converter, constants, input, manifest, save};
+use super::{Compression, Converter, constants, manifest, save};
 use crate::{Error, Result};
 
 /// Converts a manifest's art from `build.rs`, for [`include_pack!`](crate::include_pack) to embed.
@@ -25,7 +25,7 @@ fn build(manifest: &Path) -> Result<()> {
     let out = env::var_os("OUT_DIR").map(PathBuf::from);
     let out = out.ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build_script` from build.rs".into()))?;
     let converter = Converter::from_manifest(manifest)?;
-    for path in converter.inputs.iter().cloned().chain(converter.files().flat_map(input::files_of)) {
+    for path in converter.inputs() {
         // A line break in a file's name must not start an instruction of its own.
         println!("cargo::rerun-if-changed={}", path.display().to_string().replace(['\n', '\r'], " "));
     }

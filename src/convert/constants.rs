@@ -49,9 +49,10 @@ pub fn constants(pack: &Pack, pack_file: &str) -> String {
     for (range, name) in palette.ranges.iter().zip(modules) {
         let choices: Vec<_> = range.choices().filter_map(|ramp| choice(&ramp)).collect();
         let ramps = range.ramps.iter().map(|ramp| ramp.name.clone()).zip(choices.iter().cloned());
-        let mut body = items("::palswap::Choice", ramps.collect(), &["RANGE", "ALL"]);
+        let mut body = items("::palswap::Choice", ramps.collect(), &["RANGE", "COUNT", "ALL"]);
         body.push(format!("pub const RANGE: &str = {:?};", range.name));
-        body.push(format!("pub const ALL: [::palswap::Choice; {}] = [{}];", choices.len(), choices.join(", ")));
+        body.push(format!("pub const COUNT: usize = {};", choices.len()));
+body.push(format!("pub const ALL: [::palswap::Choice; COUNT] = [{}];", choices.join(", ")));
         // The raw form makes a keyword an ordinary name, and is the same name otherwise.
         lines.extend(module(&format!("r#{}", name.to_lowercase()), body));
     }

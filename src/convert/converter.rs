@@ -75,7 +75,8 @@ impl Converter {
 
     /// Reads a manifest and finds its files. A folder stands for the `palswap.toml` in it.
     pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
-        manifest::read(&manifest::locate(path.as_ref()))
+        let path = manifest::locate(path.as_ref());
+        manifest::read(&path, &mut manifest::Finder::beside(&path))
     }
 
     /// The palette that it converts against.
@@ -93,12 +94,16 @@ impl Converter {
         self.add(name.into(), Origin::File(path.into()), options)
     }
 
-    /// The files that it reads art from.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().filter_map(|source| match &source.origin {
-            Origin::File(path) => Some(path.as_path()),
-            Origin::Memory(_) => None,
-        })
+    /// Drops the sheets whose files `keep` refuses.
+    pub fn retain_files(&mut self, keep: impl Fn(&Path) -> bool) {
+        self.sources.retain(|source| source.path().is_none_or(&keep));
+    }
+
+    /// The files that it reads, and the folders in which a new file would be found. A build
+    /// system should run it again when any of them changes.
+    pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.sources.iter().filter_map(Source::path);
+        self.inputs.iter().cloned().chain(files.flat_map(input::files_of))
     }
 
     /// Converts every sheet, on all cores. An error covers all the sheets at fault.
@@ -172,6 +177,15 @@ impl Converter {
         }
         self.sources.push(Source { name, origin, options: self.options.len() - 1 });
         self
+    }
+}
+
+impl Source {
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            Origin::Memory(_) => None,
+        }
     }
 }
 

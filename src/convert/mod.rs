@@ -12,18 +12,28 @@ mod build_script;
 mod constants;
 mod converter;
 mod indexing;
+mod init;
 mod input;
+mod learn;
 mod manifest;
 mod options;
-mod output;
+pub(crate) mod output;
+mod snap;
+#[cfg(feature = "watch")]
+mod watch;
 
 pub use build_script::build_script;
 pub use constants::constants;
 pub use converter::{Conversion, Converter};
 pub use indexing::{Stray, StrayReport};
+pub use init::init;
 pub use input::{read_image, read_palette};
+pub use learn::{Learned, Variants, learn};
 pub use options::SheetOptions;
 pub use output::{png_paths, save, save_png};
+pub use snap::{Move, Snapped, Snapper};
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
 
 pub use crate::pack::Compression;
 

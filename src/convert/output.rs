@@ -34,26 +34,70 @@ pub fn save(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     write().map_err(in_file(path))
 }
 
-/// Writes an image as a PNG, whole or not at all.
+/// Marks the pictures that can be made again, to tell them from art.
+const GENERATED: (&str, &str) = ("Software", "palswap");
+
+/// Writes a picture as a PNG, whole or not at all. So that no art is lost, it replaces only a
+/// picture that it wrote itself.
 pub fn save_png(path: impl AsRef<Path>, image: &Image) -> Result<()> {
-    let size = [image.width(), image.height()];
-    save_samples(path.as_ref(), size, (png::ColorType::Rgba, png::BitDepth::Eight), image.bytes())
+    Png::of(image).save_generated(path.as_ref())
 }
 
-pub(super) fn save_samples(
-    path: &Path,
-    size: [u32; 2],
-    format: (png::ColorType, png::BitDepth),
-    samples: &[u8],
-) -> Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
-    encoder.set_color(format.0);
-    encoder.set_depth(format.1);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().map_err(in_file(path))?;
-    writer.write_image_data(samples).and_then(|()| writer.finish()).map_err(in_file(path))?;
-    save(path, &bytes)
+pub(crate) struct Png<'a> {
+    pub size: [u32; 2],
+    pub format: (png::ColorType, png::BitDepth),
+    pub samples: &'a [u8],
+}
+
+impl<'a> Png<'a> {
+    pub fn of(image: &'a Image) -> Self {
+        let format = (png::ColorType::Rgba, png::BitDepth::Eight);
+        Self { size: [image.width(), image.height()], format, samples: image.bytes() }
+    }
+
+    pub fn save_generated(&self, path: &Path) -> Result<()> {
+        if fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) && !is_generated(path) {
+            return Err(in_file(path)(
+                "this file was not written by palswap, so it is not replaced; choose another place",
+            ));
+        }
+        save(path, &self.encode(true).map_err(in_file(path))?)
+    }
+
+    /// Writes art, which nothing replaces, to a file that must be new.
+    pub fn save_art(&self, path: &Path) -> Result<()> {
+        refuse_existing(path)?;
+        save(path, &self.encode(false).map_err(in_file(path))?)
+    }
+
+    fn encode(&self, generated: bool) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        encoder.set_color(self.format.0);
+        encoder.set_depth(self.format.1);
+        if generated {
+            encoder.set_compression(png::Compression::Fast);
+            encoder.add_text_chunk(GENERATED.0.into(), GENERATED.1.into())?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.samples)?;
+        writer.finish().map(|()| bytes)
+    }
+}
+
+pub(super) fn refuse_existing(path: &Path) -> Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(_) => Err(in_file(path)("this file exists, and is not replaced; remove it or choose another place")),
+        Err(_) => Ok(()),
+    }
+}
+
+fn is_generated(path: &Path) -> bool {
+    let reader =
+        fs::File::open(path).ok().and_then(|file| png::Decoder::new(io::BufReader::new(file)).read_info().ok());
+    reader.is_some_and(|reader| {
+        reader.info().uncompressed_latin1_text.iter().any(|chunk| (&*chunk.keyword, &*chunk.text) == GENERATED)
+    })
 }
 
 /// Where each sheet's PNG goes inside `folder`. A sheet's name cannot lead out of it: each `..`

@@ -1,5 +1,8 @@
 use super::{Gpu, texture::LinearTexture};
-use crate::{Pack, Result, pack::Depth};
+use crate::{
+    Pack, Result,
+    pack::{Depth, IndexImage},
+};
 
 /// A pack's index images on the GPU, end to end, at 4, 8 or 16 bits a texel.
 pub(super) struct Atlas {
@@ -9,17 +12,24 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub fn upload(gpu: &Gpu, pack: &Pack) -> Result<Self> {
-        let images = &pack.catalog.images;
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
+
+    /// The address of each image, and how many words they fill.
+    pub fn layout(images: &[IndexImage]) -> (Vec<u32>, usize) {
         let mut len: usize = 0;
-        let place = |image: &crate::pack::IndexImage| {
+        let place = |image: &IndexImage| {
             // A 16-bit index must not straddle two words.
             let start = len.next_multiple_of(image.depth.stored_bytes());
             len = start + if image.depth == Depth::Four { image.area().div_ceil(2) } else { image.byte_len() };
             start as u32 * 2
         };
-        let addresses: Vec<u32> = images.iter().map(place).collect();
-        let texture = LinearTexture::paged(gpu, "palswap atlas", wgpu::TextureFormat::R32Uint, len.div_ceil(4))?;
+        (images.iter().map(place).collect(), len.div_ceil(4))
+    }
+
+    pub fn upload(gpu: &Gpu, pack: &Pack) -> Result<Self> {
+        let images = &pack.catalog.images;
+        let (addresses, len) = Self::layout(images);
+        let texture = LinearTexture::paged(gpu, "palswap atlas", Self::FORMAT, len)?;
 
         let mut words = vec![0u32; texture.capacity()];
         for (image, &address) in images.iter().zip(&addresses) {

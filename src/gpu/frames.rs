@@ -14,6 +14,9 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// A frame takes two texels.
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+
     #[inline]
     pub fn get(&self, frame: FrameId) -> Option<u32> {
         self.by_sheet.get(frame.sheet.index as usize)?.get(frame.index as usize).copied()
@@ -38,7 +41,7 @@ impl Slots {
                 records[slot as usize] = record(frame, catalog, addresses);
             }
         }
-        let texture = LinearTexture::new(gpu, "palswap frames", wgpu::TextureFormat::Rgba32Uint, self.len * 2);
+        let texture = LinearTexture::new(gpu, "palswap frames", Self::FORMAT, self.len * 2);
         texture.fill(gpu, records.into_flattened());
         texture
     }

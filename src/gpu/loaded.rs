@@ -95,6 +95,19 @@ impl LoadedPack {
         palette.bind_group.clone()
     }
 
+    /// What `texture_bytes` is for a pack just loaded, with only the default look.
+    pub fn first_texture_bytes(catalog: &Catalog) -> u64 {
+        let textures = [
+            (Atlas::FORMAT, Atlas::layout(&catalog.images).1, true),
+            (Slots::FORMAT, catalog.frame_count() * 2, false),
+            (Rows::FORMAT, Rows::len(catalog, 1), false),
+        ];
+        textures
+            .iter()
+            .map(|&(format, len, paged)| format.theoretical_memory_footprint(LinearTexture::extent(len, paged)))
+            .sum()
+    }
+
     pub fn texture_bytes(&self) -> u64 {
         self.atlas.bytes() + self.frames.bytes() + self.palette().rows.texture.as_ref().map_or(0, LinearTexture::bytes)
     }

@@ -164,6 +164,12 @@ impl Renderer {
         }
     }
 
+    /// The size of all the textures that a renderer makes for `pack` with the default look, padding
+    /// included. It needs no device.
+    pub fn texture_bytes(pack: &Pack) -> u64 {
+        LoadedPack::first_texture_bytes(&pack.catalog)
+    }
+
     /// The layout of group 0 of [`LOOKUP_WGSL`](crate::LOOKUP_WGSL), for a pipeline of your own.
     pub fn bind_group_layout(&self) -> &wgpu::BindGroupLayout {
         &self.pipelines.pack_layout

@@ -22,13 +22,20 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    /// The entries of a texture with rows for so many looks.
+    pub fn len(catalog: &Catalog, looks: usize) -> usize {
+        catalog.fixed.len() + catalog.row.len() * (looks + 1)
+    }
+
     pub fn new(ranges: impl Iterator<Item = u32>) -> Self {
         Self { ranges: ranges.map(Color::from_bits).collect(), ..Self::default() }
     }
 
     /// How many rows of looks the device's largest palette texture holds.
     pub fn room(gpu: &Gpu, catalog: &Catalog) -> usize {
-        let free = LinearTexture::page_limit(gpu).checked_sub(catalog.fixed.len() + catalog.row.len());
+        let free = LinearTexture::page_limit(gpu).checked_sub(Self::len(catalog, 0));
         free.map_or(0, |free| free.checked_div(catalog.row.len()).unwrap_or(usize::MAX))
     }
 
@@ -48,12 +55,11 @@ impl Rows {
 
     /// Makes a larger texture if the looks have outgrown this one, and says whether it did.
     pub fn grow(&mut self, gpu: &Gpu, catalog: &Catalog, looks: usize) -> bool {
-        let len = |looks: usize| catalog.fixed.len() + catalog.row.len() * (looks + 1);
-        if self.texture.as_ref().is_some_and(|texture| texture.capacity() >= len(looks)) {
+        if self.texture.as_ref().is_some_and(|texture| texture.capacity() >= Self::len(catalog, looks)) {
             return false;
         }
-        let len = len(looks + looks / 2).min(LinearTexture::page_limit(gpu));
-        let texture = LinearTexture::new(gpu, "palswap palette", wgpu::TextureFormat::Rgba8Unorm, len);
+        let len = Self::len(catalog, looks + looks / 2).min(LinearTexture::page_limit(gpu));
+        let texture = LinearTexture::new(gpu, "palswap palette", Self::FORMAT, len);
         texture.write(gpu, catalog.fixed.len(), &self.ranges);
         self.texture = Some(texture);
         self.change_all(true);
@@ -79,7 +85,7 @@ impl Rows {
         for run in self.changed.chunk_by(|row, next| row + 1 == *next) {
             entries.clear();
             run.iter().for_each(|&row| colorist.extend(&mut entries, &catalog.row, &colors.looks[row as usize]));
-            texture.write(gpu, catalog.fixed.len() + catalog.row.len() * (run[0] as usize + 1), &entries);
+            texture.write(gpu, Self::len(catalog, run[0] as usize), &entries);
             uploaded += entries.len();
         }
         self.changed.clear();

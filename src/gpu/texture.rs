@@ -21,31 +21,31 @@ impl LinearTexture {
 
     /// A single page of at least `len` texels, which the caller has checked against the limit.
     pub fn new(gpu: &Gpu, label: &str, format: TextureFormat, len: usize) -> Self {
-        Self::create(gpu, label, format, len, 1, TextureViewDimension::D2)
+        Self::create(gpu, label, format, Self::extent(len, false), TextureViewDimension::D2)
     }
 
-    /// As few pages as hold `len` texels, all equally short, so that almost nothing is padding.
+    /// As many pages as `len` texels need.
     pub fn paged(gpu: &Gpu, label: &str, format: TextureFormat, len: usize) -> Result<Self> {
-        let pages = len.div_ceil(WIDTH * WIDTH).max(1);
-        limits::check(pages, gpu.device.limits().max_texture_array_layers as usize, "atlas pages on this device")?;
-        Ok(Self::create(gpu, label, format, len, pages, TextureViewDimension::D2Array))
+        let size = Self::extent(len, true);
+        let most = gpu.device.limits().max_texture_array_layers;
+        limits::check(size.depth_or_array_layers as usize, most as usize, "atlas pages on this device")?;
+        Ok(Self::create(gpu, label, format, size, TextureViewDimension::D2Array))
     }
 
-    fn create(
-        gpu: &Gpu,
-        label: &str,
-        format: TextureFormat,
-        len: usize,
-        pages: usize,
-        kind: TextureViewDimension,
-    ) -> Self {
+    /// Pages are all equally short, so that almost nothing is padding.
+    pub fn extent(len: usize, paged: bool) -> wgpu::Extent3d {
+        let pages = if paged { len.div_ceil(WIDTH * WIDTH).max(1) } else { 1 };
+        wgpu::Extent3d {
+            width: len.clamp(1, WIDTH) as u32,
+            height: len.div_ceil(WIDTH * pages).max(1) as u32,
+            depth_or_array_layers: pages as u32,
+        }
+    }
+
+    fn create(gpu: &Gpu, label: &str, format: TextureFormat, size: wgpu::Extent3d, kind: TextureViewDimension) -> Self {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d {
-                width: len.clamp(1, WIDTH) as u32,
-                height: len.div_ceil(WIDTH * pages).max(1) as u32,
-                depth_or_array_layers: pages as u32,
-            },
+            size,
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

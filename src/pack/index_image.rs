@@ -88,6 +88,17 @@ impl IndexImage {
             .chain(wide.as_chunks().0.iter().map(|&index| u16::from_le_bytes(index).into()))
     }
 
+    /// What its texels stand for, in order of index, and how many there are of each.
+    pub fn histogram<'a>(&'a self, pack: &'a Pack) -> impl Iterator<Item = (Meaning, u32)> + 'a {
+        let mut counts = vec![0; self.depth.capacity()];
+        self.indices(pack).for_each(|index| counts[index] += 1);
+        counts
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, count)| count > 0)
+            .map(|(index, count)| (self.meaning(pack, index), count))
+    }
+
     pub fn meaning(&self, pack: &Pack, index: usize) -> Meaning {
         match pack.catalog.fixed[self.fixed.range()].get(index) {
             Some(&color) => Meaning::Fixed(color),

@@ -7,6 +7,7 @@ mod index_image;
 mod sheet;
 mod transpose;
 mod update;
+mod usage;
 mod validate;
 
 use std::{fmt, sync::Arc};
@@ -112,6 +113,14 @@ impl Pack {
     /// A frame's size, pivot and place in its sheet.
     pub fn frame(&self, id: FrameId) -> Result<&Frame> {
         self.catalog.frame(id)
+    }
+
+    /// The x, y, width and height of what is left of one of this pack's frames after trimming, or
+    /// `None` if it is transparent.
+    pub fn art_bounds(&self, frame: &Frame) -> Option<[u32; 4]> {
+        let art = frame.art?;
+        let size = self.catalog.images.get(art.image as usize)?.size;
+        Some([art.offset[0], art.offset[1], size[0], size[1]].map(u32::from))
     }
 
     /// An animation's name, frames and duration.

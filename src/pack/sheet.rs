@@ -77,6 +77,11 @@ impl Sheet {
 }
 
 impl Frame {
+    /// Where its trimmed image starts in the sheet.
+    pub(crate) fn corner_of(&self, art: Placement) -> [usize; 2] {
+        [0, 1].map(|axis| self.position[axis] as usize + usize::from(art.offset[axis]))
+    }
+
     /// Its top left corner in the sheet.
     pub fn position(&self) -> [u32; 2] {
         self.position

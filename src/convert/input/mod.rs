@@ -67,6 +67,12 @@ pub(super) fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.to_owned()].into_iter().chain(image)
 }
 
+/// Whether the name is that of a picture in a format that can be read, lossy ones included.
+pub(super) fn is_picture(path: &Path) -> bool {
+    let extensions = ["png", "apng", "aseprite", "ase", "gif", "webp", "bmp", "tga", "qoi", "jpg", "jpeg"];
+    extensions.iter().any(|extension| has_extension(path, extension))
+}
+
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use self::node::Document;
-pub(super) use self::pattern::Finder;
+pub(super) use self::pattern::{Finder, Found};
 use super::{Converter, in_file};
 use crate::{Palette, Result, limits};
 
@@ -19,8 +19,8 @@ pub(super) fn locate(path: &Path) -> PathBuf {
     if path.is_dir() { path.join("palswap.toml") } else { path.to_owned() }
 }
 
-pub(super) fn read(path: &Path) -> Result<Converter> {
-    parse(path, &text(path)?, true)
+pub(super) fn read(path: &Path, finder: &mut Finder) -> Result<Converter> {
+    parse(path, &text(path)?, finder, true)
 }
 
 pub(super) fn text(path: &Path) -> Result<String> {
@@ -31,15 +31,14 @@ pub(super) fn text(path: &Path) -> Result<String> {
 }
 
 /// Reads `text` as if it were the file at `path`.
-pub(super) fn parse(path: &Path, text: &str, with_sheets: bool) -> Result<Converter> {
+pub(super) fn parse(path: &Path, text: &str, finder: &mut Finder, with_sheets: bool) -> Result<Converter> {
     let document = Document::parse(path, text)?;
     let top = document.root().fields(&["ranges", "fixed", "looks", "schemes", "sheets"])?;
-    let mut finder = Finder::new(path.parent().unwrap_or(Path::new("")));
-    let mut converter = Converter::new(palette::read(&top, &mut finder)?);
+    let mut converter = Converter::new(palette::read(&top, finder)?);
     if with_sheets {
-        sheets::read(&top, &mut finder, &mut converter)?;
+        sheets::read(&top, finder, &mut converter)?;
     }
-    converter.inputs = [path.to_owned()].into_iter().chain(finder.into_inputs()).collect();
+    converter.inputs = [path.to_owned()].into_iter().chain(finder.inputs().cloned()).collect();
     Ok(converter)
 }
 
@@ -47,12 +46,13 @@ impl Palette {
     /// The palette of a manifest's text, without its sheets. Palette files are looked for from
     /// the working directory.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Ok(parse(Path::new("palette"), text, false)?.palette)
+        let path = Path::new("palette");
+        Ok(parse(path, text, &mut Finder::beside(path), false)?.palette)
     }
 
     /// The palette of a manifest, without looking for its sheets.
     pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
         let path = locate(path.as_ref());
-        Ok(parse(&path, &text(&path)?, false)?.palette)
+        Ok(parse(&path, &text(&path)?, &mut Finder::beside(&path), false)?.palette)
     }
 }

@@ -10,6 +10,7 @@ use std::{
 use crate::{Error, Result, convert::in_file};
 
 /// A file that matched.
+#[derive(Clone)]
 pub(in crate::convert) struct Found {
     /// Its path from the root, with `/` between folders.
     pub name: String,
@@ -37,9 +38,20 @@ impl Finder {
         Self { root: root.to_owned(), listings: HashMap::new(), inputs: BTreeSet::new() }
     }
 
+    /// A finder for the patterns of the manifest at `path`.
+    pub fn beside(path: &Path) -> Self {
+        Self::new(path.parent().unwrap_or(Path::new("")))
+    }
+
     /// The folders that a wildcard looked in, and the palette files.
-    pub fn into_inputs(self) -> BTreeSet<PathBuf> {
-        self.inputs
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter()
+    }
+
+    /// Every folder that has been read.
+    #[cfg(feature = "watch")]
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.listings.keys()
     }
 
     /// The files that match, sorted by name. There may be none.

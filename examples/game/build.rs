@@ -1,0 +1,3 @@
+fn main() {
+    palswap::convert::build_script("../assets/palswap.toml");
+}

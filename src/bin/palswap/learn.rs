@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use palswap::{
+    Error, Result,
+    convert::{self, Variants},
+};
+
+use crate::terminal::{self, note};
+
+/// Derive a range from copies of the same art in several colours
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  palswap learn faction blue=art/blue red=art/red -o palswap.toml\n  \
+                        palswap learn faction blue red --pattern 'art/**/*_{ramp}.png' -o palswap.toml")]
+pub struct Learn {
+    /// The name for the new range
+    range: String,
+    /// Each ramp's name and folder, or with --pattern only its name. The first is the reference
+    #[arg(value_name = "NAME=DIR", required = true)]
+    ramps: Vec<String>,
+    /// Find the copies by a pattern, in which {ramp} stands for each name
+    #[arg(long)]
+    pattern: Option<String>,
+    /// The manifest to write, or to add the range to
+    #[arg(short, long, value_name = "MANIFEST")]
+    output: PathBuf,
+}
+
+impl Learn {
+    pub fn run(self) -> Result<()> {
+        let folder = |ramp: &String| match ramp.split_once('=') {
+            Some((name, folder)) => Ok((name.into(), folder.into())),
+            None => Err(Error::Usage(format!("`{ramp}` is not NAME=DIR; names alone need --pattern"))),
+        };
+        let variants = match self.pattern {
+            Some(pattern) => Variants::Pattern { pattern, ramps: self.ramps },
+            None => Variants::Folders(self.ramps.iter().map(folder).collect::<Result<_>>()?),
+        };
+        let learned = terminal::while_busy("learning", || convert::learn(&self.range, &variants, &self.output))?;
+
+        for (path, reason) in &learned.unpaired {
+            note(format_args!("not paired, so keep it: {} ({reason})", path.display()));
+        }
+        let (sheets, ramps) = (learned.sheets, learned.ramps.len());
+        note(format_args!(
+            "wrote {}: `{}` has {} shades and {ramps} ramps",
+            self.output.display(),
+            self.range,
+            learned.shades
+        ));
+        note(format_args!("verified: all {} paired files are reproduced exactly", sheets * ramps));
+        match &learned.new_art {
+            Some(folder) => note(format_args!(
+                "no one colour table fits the copies, so new art in {} replaces them all",
+                folder.display()
+            )),
+            None => note(format_args!("only the {} copies are needed now", learned.ramps[0])),
+        }
+        let (before, after) = (learned.bytes_before, learned.bytes_after);
+        note(format_args!("bytes saved: {} ({before} before, {after} after)", i128::from(before) - i128::from(after)));
+        Ok(())
+    }
+}

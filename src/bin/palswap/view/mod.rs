@@ -1,0 +1,78 @@
+mod font;
+mod layout;
+mod viewer;
+
+use std::path::PathBuf;
+
+use palswap::{
+    Baker, Color, Error, Image, Pack, Result,
+    convert::{Converter, save_png},
+    limits,
+};
+
+use self::{layout::Layout, viewer::Viewer};
+use crate::{terminal, window};
+
+const BACKGROUND: Color = Color::hex(0x4a5060);
+
+/// Show the animations playing in every ramp, and reload on each save
+///
+/// The wheel and the arrow keys scroll, + and - zoom, and Escape quits.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  palswap view assets\n  palswap view assets --only knight --png contact.png")]
+pub struct View {
+    /// The manifest, or its folder
+    #[arg(default_value = "palswap.toml")]
+    manifest: PathBuf,
+    /// Show only the sheets with this in their path
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    only: String,
+    /// Write a labelled contact sheet instead of opening a window
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+impl View {
+    pub fn run(self) -> Result<()> {
+        if let Some(path) = &self.png {
+            let pack = terminal::convert(&Converter::from_manifest(&self.manifest)?)?.pack;
+            return save_png(path, &contact_sheet(&pack, &self.only)?);
+        }
+        let shown = window::run("palswap view", [1200, 760], |device, queue, format| {
+            Viewer::new(device, queue, format, &self.manifest, &self.only)
+        });
+        shown.map_err(|error| match error {
+            Error::Device(cause) => Error::Device(format!("{cause}; `--png FILE` writes a contact sheet instead")),
+            other => other,
+        })
+    }
+}
+
+fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
+    let layout = Layout::new(pack, only, 1200, 1)?;
+    let [width, height] = layout.size;
+    if width as usize * height as usize > limits::SHEET_PIXELS {
+        return Err(Error::Limit(format!(
+            "a {width}x{height} contact sheet is past the limit of {} pixels; narrow it with --only",
+            limits::SHEET_PIXELS
+        )));
+    }
+    let mut image = Image::new(width, height);
+    let bakers: Vec<_> = layout.looks.iter().map(|look| Baker::new(pack, look.clone())).collect::<Result<_>>()?;
+    for tile in &layout.tiles {
+        let mut frame = bakers[tile.look].frame(tile.frame(pack, 0.0))?;
+        let [x, y, width, height] = tile.crop;
+        frame = Image::from_fn(
+            width.min(frame.width().saturating_sub(x)),
+            height.min(frame.height().saturating_sub(y)),
+            |i, j| frame[(x + i, y + j)],
+        );
+        image.paste(&frame, tile.position[0], tile.position[1]);
+    }
+    let glyphs = font::glyphs();
+    for (glyph, [x, y]) in layout.labels.iter().flat_map(|(position, text)| font::spell(text, *position)) {
+        image.paste(&glyphs[glyph], x, y);
+    }
+    image.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.over(BACKGROUND));
+    Ok(image)
+}

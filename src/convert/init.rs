@@ -1,0 +1,105 @@
+//! A starter manifest for a folder of art.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use rayon::prelude::*;
+
+use super::{
+    Converter, SheetOptions, in_file,
+    input::{self, has_extension},
+    manifest::{self, Finder, Found},
+    output::{refuse_existing, save},
+};
+use crate::{
+    Color, Error, Pack, Palette, Result,
+    color::oklab::{Lch, hue_turn},
+    pack::Meaning,
+};
+
+/// Scans `folder` and writes a commented `palswap.toml` there, which builds. Files that would not
+/// build are excluded, each with the reason. It never replaces a manifest. Returns its path.
+pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
+    let path = folder.as_ref().join("palswap.toml");
+    refuse_existing(&path)?;
+    let mut files = Finder::beside(&path).matches("**")?;
+    files.retain(|file| input::is_picture(&file.path) || has_extension(&file.path, "json"));
+    let faults: Vec<_> = files.par_iter().map(fault).collect();
+
+    let usable = || files.iter().zip(&faults).filter(|(_, fault)| fault.is_none()).map(|(file, _)| file);
+    let sheet_images: BTreeSet<_> = usable().flat_map(|file| input::files_of(&file.path).skip(1)).collect();
+    // One picture is often there as a source and as an export. The one that knows its frames wins.
+    let mut by_stem = BTreeMap::new();
+    for file in usable() {
+        let rank = ["aseprite", "ase", "json", "png"]
+            .iter()
+            .position(|kind| has_extension(&file.path, kind))
+            .unwrap_or(usize::MAX);
+        let best = by_stem.entry(file.path.with_extension("")).or_insert((rank, &file.name));
+        *best = (rank, &file.name).min(*best);
+    }
+    let reason = |file: &Found| match by_stem[&file.path.with_extension("")].1 {
+        source if *source != file.name => Some(format!("a copy of {source}")),
+        _ => sheet_images.contains(&file.path).then(|| "the image of a JSON sheet".into()),
+    };
+    let reasons: Vec<_> =
+        files.iter().zip(faults.clone()).map(|(file, fault)| fault.or_else(|| reason(file))).collect();
+
+    let extension = |file: &Found| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let kinds: BTreeSet<_> =
+        files.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(file, _)| extension(file)).collect();
+    if kinds.is_empty() {
+        let cause = files
+            .iter()
+            .zip(&reasons)
+            .find_map(|(file, reason)| Some(format!(" ({}: {})", file.name, reason.as_ref()?)));
+        return Err(in_file(folder.as_ref())(format!(
+            "there is no art here that converts{}",
+            cause.unwrap_or_default()
+        )));
+    }
+    let patterns: Vec<_> = kinds.iter().map(|kind| format!("\"**/*.{kind}\"")).collect();
+    let mut sheets = format!("[[sheets]]\nfiles = [{}]\n", patterns.join(", "));
+    let excluded = files.iter().zip(&reasons).filter(|(file, _)| kinds.contains(&extension(file)));
+    let line = |(file, reason): (&Found, &Option<String>)| {
+        Some(format!(
+            "    {}, # {}\n",
+            toml_edit::Value::from(&file.name),
+            reason.as_ref()?.replace(char::is_control, " ")
+        ))
+    };
+    if let excluded @ [_, ..] = &excluded.filter_map(line).collect::<Vec<_>>()[..] {
+        sheets += &format!("exclude = [\n{}]\n", excluded.concat());
+    }
+
+    let pack = manifest::parse(&path, &sheets, &mut Finder::beside(&path), true)?.run()?.pack;
+    let shades: Vec<_> = likely_team_shades(&pack).iter().map(|shade| format!("\"{shade}\"")).collect();
+    let text = format!(include_str!("init.toml"), shades = shades.join(", "), sheets = sheets);
+    save(&path, text.as_bytes()).map(|()| path)
+}
+
+/// Why the file does not convert on its own.
+fn fault(file: &Found) -> Option<String> {
+    let error: Error =
+        Converter::new(Palette::default()).add_file("", &file.path, SheetOptions::default()).run().err()?;
+    Some(error.to_string().trim_start_matches(&format!("{}: ", file.path.display())).into())
+}
+
+/// The commonest colours of the hue that the art has most of, from dark to light.
+fn likely_team_shades(pack: &Pack) -> Vec<Color> {
+    let mut counts = BTreeMap::<Color, f32>::new();
+    for (meaning, count) in pack.catalog.images.iter().flat_map(|image| image.histogram(pack)) {
+        if let Meaning::Fixed(color @ Color { a: 255, .. }) = meaning {
+            *counts.entry(color).or_default() += count as f32;
+        }
+    }
+    let mut colors: Vec<_> = counts.into_iter().map(|(color, count)| (color, Lch::of(color), count)).collect();
+    colors.sort_by(|a, b| (b.2 * b.1.chroma).total_cmp(&(a.2 * a.1.chroma)));
+    let hue = colors.first().map_or(0.0, |first| first.1.hue);
+    colors.retain(|(_, lch, _)| lch.chroma > 0.04 && hue_turn(hue, lch.hue).abs() < 0.4);
+    colors.truncate(5);
+    colors.sort_by(|a, b| a.1.lightness.total_cmp(&b.1.lightness));
+    if colors.is_empty() { vec![Color::hex(0x3474e0)] } else { colors.into_iter().map(|(color, ..)| color).collect() }
+}

@@ -1,0 +1,229 @@
+//! Which files are copies of one picture.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    Error, Result,
+    convert::{
+        input::is_picture,
+        manifest::{Finder, Found},
+    },
+};
+
+const PLACEHOLDER: &str = "{ramp}";
+
+/// Where the copies are. The first ramp is the reference.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Variants {
+    /// Each ramp's name and folder. Files pair by their path within it, apart from the ramp's name.
+    Folders(Vec<(String, PathBuf)>),
+    /// One file pattern in which `{ramp}` stands for each ramp's name, such as
+    /// `units/**/*_{ramp}.png`.
+    Pattern {
+        /// The pattern, from the working directory.
+        pattern: String,
+        /// The ramps' names. If `{ramp}` is a whole folder name, the reference alone is enough:
+        /// the folders beside it are the others.
+        ramps: Vec<String>,
+    },
+}
+
+pub(super) struct Pairing {
+    pub ramps: Vec<String>,
+    pub groups: Vec<Group>,
+    pub unpaired: Vec<(PathBuf, String)>,
+}
+
+/// One picture: its name within the reference's folder, and its file for each ramp.
+pub(super) struct Group {
+    pub name: String,
+    pub paths: Vec<PathBuf>,
+}
+
+impl Variants {
+    pub(super) fn pair(&self) -> Result<Pairing> {
+        let (ramps, files, spares) = self.find()?;
+        if ramps.len() < 2
+            || ramps.iter().map(|ramp| plain(ramp)).collect::<BTreeSet<_>>().len() < ramps.len()
+            || ramps.contains(&String::new())
+        {
+            return Err(Error::Usage("learning needs two or more ramps, with different names".into()));
+        }
+        let names: Vec<_> = ramps.iter().map(|ramp| plain(ramp)).collect();
+        let partners: Vec<_> =
+            (1..ramps.len()).map(|ramp| partners(&files[0], &files[ramp], spares.as_deref(), &names, ramp)).collect();
+
+        let (mut groups, mut unpaired) = (Vec::new(), BTreeMap::new());
+        for (number, reference) in files[0].iter().enumerate() {
+            let copies = partners.iter().map(|partners| partners[number].clone());
+            let missing: Vec<_> = copies
+                .clone()
+                .zip(&ramps[1..])
+                .filter(|(copy, _)| copy.is_none())
+                .map(|(_, ramp)| ramp.as_str())
+                .collect();
+            let paths: Vec<_> = [reference.path.clone()].into_iter().chain(copies.flatten()).collect();
+            match missing[..] {
+                [] => groups.push(Group { name: reference.name.clone(), paths }),
+                _ => unpaired.extend(
+                    paths.into_iter().map(|path| (path, format!("there is no copy in {}", missing.join(", ")))),
+                ),
+            }
+        }
+        for file in files[1..].iter().flatten() {
+            unpaired.entry(file.path.clone()).or_insert_with(|| format!("there is no copy in {}", ramps[0]));
+        }
+        groups.iter().flat_map(|group| &group.paths).for_each(|path| _ = unpaired.remove(path));
+        Ok(Pairing { ramps, groups, unpaired: unpaired.into_iter().collect() })
+    }
+
+    /// The ramps, each one's files, and for a pattern the files that would match with any name.
+    #[expect(clippy::type_complexity, reason = "it is taken apart at its one use")]
+    fn find(&self) -> Result<(Vec<String>, Vec<Vec<Found>>, Option<Vec<Found>>)> {
+        let pictures = |finder: &mut Finder, pattern: &str, place: &dyn std::fmt::Display| {
+            let found: Vec<_> = finder.matches(pattern)?.into_iter().filter(|file| is_picture(&file.path)).collect();
+            if found.is_empty() { Err(Error::Input(format!("{place}: no pictures were found"))) } else { Ok(found) }
+        };
+        let (pattern, ramps) = match self {
+            Self::Pattern { pattern, ramps } => (pattern.replace('\\', "/"), ramps),
+            Self::Folders(folders) => {
+                let files =
+                    folders.iter().map(|(_, folder)| pictures(&mut Finder::new(folder), "**", &folder.display()));
+                return Ok((
+                    folders.iter().map(|(name, _)| name.clone()).collect(),
+                    files.collect::<Result<_>>()?,
+                    None,
+                ));
+            }
+        };
+        if !pattern.contains(PLACEHOLDER) {
+            return Err(Error::Usage(format!("the pattern `{pattern}` has no {PLACEHOLDER}")));
+        }
+        let root_len =
+            pattern[..pattern.find(['*', '?', '{']).unwrap_or_default()].rfind('/').map_or(0, |slash| slash + 1);
+        let (root, below) = pattern.split_at(root_len);
+        let mut finder = Finder::new(Path::new(root));
+        let any = pictures(&mut finder, &with_any_name(below), &pattern)?;
+        let ramps = match &ramps[..] {
+            [reference] => neighbours(reference, &any),
+            _ => ramps.clone(),
+        };
+        let mut of_ramp = |ramp: &String| {
+            // One character stands for whichever separator the files use.
+            let name = ramp.replace(['-', '_', ' '], "?");
+            pictures(&mut finder, &below.replace(PLACEHOLDER, &name), &pattern.replace(PLACEHOLDER, ramp))
+        };
+        let files = ramps.iter().map(&mut of_ramp).collect::<Result<_>>()?;
+        Ok((ramps, files, Some(any)))
+    }
+}
+
+fn with_any_name(pattern: &str) -> String {
+    let part = |part: &str| match part.contains(PLACEHOLDER) {
+        true => part
+            .split(PLACEHOLDER)
+            .map(|piece| piece.trim_matches('*'))
+            .enumerate()
+            .fold(String::new(), |text, (i, piece)| text + if i > 0 { "*" } else { "" } + piece),
+        false => part.into(),
+    };
+    pattern.split('/').map(part).collect::<Vec<_>>().join("/")
+}
+
+/// The reference, then the names of the folders that lie beside one of its name.
+fn neighbours(reference: &str, files: &[Found]) -> Vec<String> {
+    let folders = |file: &'_ Found| -> Vec<(String, String)> {
+        let ends = file
+            .name
+            .match_indices('/')
+            .map(|(end, _)| file.name[..end].rsplit_once('/').unwrap_or(("", &file.name[..end])));
+        ends.map(|(parent, name)| (parent.into(), plain(name))).collect()
+    };
+    let all: BTreeSet<_> = files.iter().flat_map(folders).collect();
+    let parents: BTreeSet<_> =
+        all.iter().filter(|(_, name)| *name == plain(reference)).map(|(parent, _)| parent).collect();
+    let others: BTreeSet<_> = all
+        .iter()
+        .filter(|(parent, name)| parents.contains(parent) && *name != plain(reference))
+        .map(|(_, name)| name.clone())
+        .collect();
+    [reference.to_owned()].into_iter().chain(others).collect()
+}
+
+/// In lower case, with one kind of separator.
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace(['_', ' '], "-")
+}
+
+/// The path with `names` blanked out: only where they are whole words, or everywhere.
+fn blanked(path: &str, names: &[&String], whole_words: bool) -> String {
+    let path = plain(path);
+    let (mut key, mut rest) = (String::new(), path.as_str());
+    while let Some(next) = rest.chars().next() {
+        let is_word =
+            |name: &str| !key.ends_with(char::is_alphabetic) && !rest[name.len()..].starts_with(char::is_alphabetic);
+        let name = names
+            .iter()
+            .filter(|name| rest.starts_with(name.as_str()) && (!whole_words || is_word(name)))
+            .max_by_key(|name| name.len());
+        key.push(if name.is_some() { '\0' } else { next });
+        rest = &rest[name.map_or(next.len_utf8(), |name| name.len())..];
+    }
+    key
+}
+
+/// The copy in `ramp` of each reference. Surer ways of pairing go first, and a tie pairs nothing.
+fn partners(
+    references: &[Found],
+    copies: &[Found],
+    spares: Option<&[Found]>,
+    names: &[String],
+    ramp: usize,
+) -> Vec<Option<PathBuf>> {
+    let mut found: Vec<Option<PathBuf>> = vec![None; references.len()];
+    let mut taken: BTreeSet<&Path> = references.iter().map(|file| file.path.as_path()).collect();
+    let ways: [&dyn Fn(&Found, usize) -> String; 4] = [
+        &|file, own| blanked(&file.name, &[&names[own]], true),
+        &|file, _| file.name.to_lowercase(),
+        &|file, own| blanked(&file.name, &[&names[own]], false),
+        &|file, _| blanked(&file.name, &[&names[0], &names[ramp]], false),
+    ];
+    for key in ways {
+        let mut by_key: HashMap<String, (Vec<usize>, Vec<&Path>)> = HashMap::new();
+        for (number, file) in references.iter().enumerate().filter(|&(number, _)| found[number].is_none()) {
+            by_key.entry(key(file, 0)).or_default().0.push(number);
+        }
+        for file in copies.iter().filter(|file| !taken.contains(file.path.as_path())) {
+            by_key.entry(key(file, ramp)).or_default().1.push(&file.path);
+        }
+        for (numbers, paths) in by_key.into_values() {
+            if let (&[number], &[path]) = (&numbers[..], &paths[..]) {
+                found[number] = Some(path.to_owned());
+                taken.insert(path);
+            }
+        }
+    }
+    if found.contains(&None) {
+        let spares = spares.unwrap_or(copies).iter().filter(|file| !taken.contains(file.path.as_path()));
+        let spares: Vec<_> = spares.map(|file| (plain(&file.name), &file.path)).collect();
+        for (partner, reference) in found.iter_mut().zip(references).filter(|(partner, _)| partner.is_none()) {
+            let template = blanked(&reference.name, &[&names[0]], true);
+            let mut misspelt = spares.iter().filter(|(name, _)| is_misspelt(&template, name, &names[ramp], names));
+            *partner = misspelt.next().filter(|_| misspelt.next().is_none()).map(|&(_, path)| path.clone());
+        }
+    }
+    found
+}
+
+/// Whether `path` is `template` with the ramp's name in its blanks, but for a slip in the last one.
+fn is_misspelt(template: &str, path: &str, ramp: &str, names: &[String]) -> bool {
+    let typed = template
+        .rsplit_once('\0')
+        .and_then(|(before, after)| path.strip_prefix(&before.replace('\0', ramp))?.strip_suffix(after));
+    typed.is_some_and(|typed| {
+        strsim::osa_distance(typed, ramp) <= ramp.len() / 4 && !names.iter().any(|name| name == typed)
+    })
+}

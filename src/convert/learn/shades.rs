@@ -1,0 +1,174 @@
+//! Finding the shades: each distinct way in which a pixel differs among the copies is one.
+
+use std::collections::HashSet;
+
+use crate::{
+    Color, Error, Image, Result,
+    color::oklab::Lch,
+    convert::{HashMap, input::Art},
+    limits,
+};
+
+/// A shade's colour in each copy.
+type Role = Vec<Color>;
+
+/// What the pixels of some pictures do.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// With the number of pixels.
+    roles: HashMap<Role, u64>,
+    /// The RGB of the pixels that are the same in every copy.
+    fixed: HashSet<Color, foldhash::fast::RandomState>,
+}
+
+pub(super) struct Shades {
+    /// From dark to light, each with its colour in the reference art.
+    shades: Vec<(Role, Color)>,
+    pub key: usize,
+    /// Whether any shade has a stand-in colour.
+    pub needs_new_art: bool,
+}
+
+/// Calls `visit` with each visible pixel's place, alpha and role, or with no role if it is fixed.
+fn each_pixel(copies: &[Art], mut visit: impl FnMut(usize, Color, Option<&[Color]>)) {
+    const BLOCK: usize = 32;
+    let (copies, mut role): (Vec<_>, _) = (copies.iter().map(|copy| copy.image.pixels()).collect(), Role::new());
+    for start in (0..copies[0].len()).step_by(BLOCK) {
+        let block = start..copies[0].len().min(start + BLOCK);
+        if copies.iter().all(|copy| copy[block.clone()].iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 == 0) {
+            continue;
+        }
+        for at in block {
+            role.clear();
+            role.extend(copies.iter().map(|copy| copy[at].faded(255)));
+            let first = role[0];
+            if role.iter().all(|&color| color == first) {
+                if first.a != 0 {
+                    visit(at, first, None);
+                }
+            } else if role.iter().all(|color| color.a == first.a) {
+                // The pixel keeps the alpha, so soft edges need no shades of their own.
+                role.iter_mut().for_each(|color| color.a = 255);
+                visit(at, first, Some(&role));
+            } else {
+                visit(at, first.opaque(), Some(&role));
+            }
+        }
+    }
+}
+
+pub(super) fn survey(copies: &[Art]) -> Survey {
+    let mut survey = Survey::default();
+    each_pixel(copies, |_, pixel, role| match role {
+        None => _ = survey.fixed.insert(pixel.opaque()),
+        Some(role) => match survey.roles.get_mut(role) {
+            Some(count) => *count += 1,
+            None => survey.add(role),
+        },
+    });
+    survey
+}
+
+impl Survey {
+    /// Past the limit one more is enough to know it.
+    fn add(&mut self, role: &[Color]) {
+        if self.roles.len() <= limits::SHADES {
+            self.roles.insert(role.to_vec(), 1);
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        self.fixed.extend(other.fixed);
+        other.roles.into_iter().for_each(|(role, count)| *self.roles.entry(role).or_default() += count);
+        if self.roles.len() > limits::SHADES {
+            return Err(Error::Limit(format!(
+                "the copies differ in more ways than the limit of {} shades in a range; are they the same art?",
+                limits::SHADES
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Shades {
+    /// Gives each role a colour of its own, which is none of `reserved`.
+    pub fn assign(survey: Survey, reserved: &[Color]) -> Result<Self> {
+        let mut roles: Vec<_> = survey.roles.into_iter().collect();
+        roles.sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        let commonest = roles
+            .first()
+            .map(|(role, _)| role.clone())
+            .ok_or_else(|| Error::input("the copies are all the same, so there is no range to learn"))?;
+
+        // The commonest role of a colour keeps it, so the new art looks as much like the old as it can.
+        let mut taken = survey.fixed;
+        taken.extend(reserved);
+        let kept: Vec<bool> = roles.iter().map(|(role, _)| role[0].a == 255 && taken.insert(role[0])).collect();
+        let mut crowded: HashSet<_> = taken.iter().flat_map(|&color| nearest_lattice_points(color)).collect();
+        let mut shades = Vec::new();
+        for ((role, _), &kept) in roles.into_iter().zip(&kept) {
+            let visible = role.iter().find(|color| color.a != 0).map_or(Color::BLACK, |color| color.opaque());
+            let color = if kept { Some(visible) } else { stand_in(visible, &mut crowded) };
+            shades.push((
+                role,
+                color.ok_or_else(|| Error::input("the art leaves no colour free to stand in for a shade"))?,
+            ));
+        }
+        shades.sort_by_cached_key(|(_, color)| Lch::of(*color).lightness.to_bits());
+        let key = shades.iter().position(|(role, _)| *role == commonest).unwrap_or_default();
+        Ok(Self { shades, key, needs_new_art: kept.contains(&false) })
+    }
+
+    pub fn len(&self) -> usize {
+        self.shades.len()
+    }
+
+    pub fn source(&self) -> Vec<Color> {
+        self.shades.iter().map(|&(_, color)| color).collect()
+    }
+
+    pub fn ramp(&self, copy: usize) -> Vec<Color> {
+        self.shades.iter().map(|(role, _)| role[copy]).collect()
+    }
+
+    /// The picture in the source colours.
+    pub fn redraw(&self, copies: &[Art]) -> Image {
+        let colors: HashMap<&[Color], Color> =
+            self.shades.iter().map(|(role, color)| (role.as_slice(), *color)).collect();
+        let mut image = Image::new(copies[0].image.width(), copies[0].image.height());
+        let pixels = image.pixels_mut();
+        each_pixel(copies, |at, pixel, role| {
+            pixels[at] = role.and_then(|role| colors.get(role)).map_or(pixel, |color| color.with_alpha(pixel.a));
+        });
+        image
+    }
+}
+
+/// Stand-ins lie on a lattice, apart from all other colours, so that none is mistaken for a stray.
+const LATTICE: i16 = 4;
+
+fn nearest_lattice_points(color: Color) -> impl Iterator<Item = [i16; 3]> {
+    let corner = move |bits: usize| {
+        let channels = [color.r, color.g, color.b].map(i16::from);
+        [0, 1, 2].map(|i| (channels[i] + if bits >> i & 1 == 1 { LATTICE - 1 } else { 0 }) / LATTICE)
+    };
+    (0..8).map(corner)
+}
+
+/// The nearest free point of the lattice, which it then takes.
+fn stand_in(near: Color, crowded: &mut HashSet<[i16; 3]>) -> Option<Color> {
+    let center = nearest_lattice_points(near).next()?;
+    let shell = |radius: i16| {
+        let span = move || -radius..=radius;
+        let offsets = span().flat_map(move |r| span().map(move |g| (r, g))).flat_map(move |(r, g)| {
+            let step = if r.abs() == radius || g.abs() == radius { 1 } else { 2 * radius as usize };
+            span().step_by(step).map(move |b| [r, g, b])
+        });
+        offsets.map(move |offset| [0, 1, 2].map(|i| center[i] + offset[i]))
+    };
+    let is_free = |point: &[i16; 3]| point.iter().all(|at| (0..256 / LATTICE).contains(at)) && !crowded.contains(point);
+    let point = (0..256 / LATTICE).flat_map(shell).find(is_free)?;
+    crowded.insert(point);
+    let [r, g, b] = point.map(|at| (at * LATTICE) as u8);
+    Some(Color::rgba(r, g, b, 255))
+}

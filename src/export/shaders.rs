@@ -1,0 +1,50 @@
+//! `shaders/export.wgsl` in other engines' languages.
+
+use std::error::Error;
+
+use naga::{
+    back::{glsl, hlsl, msl, spv},
+    valid::{Capabilities, ValidationFlags, Validator},
+};
+
+const SOURCE: &str = include_str!("../../shaders/export.wgsl");
+
+/// Each file's name and contents.
+pub(super) fn translate() -> Result<[(&'static str, Vec<u8>); 5], Box<dyn Error>> {
+    let module = naga::front::wgsl::parse_str(SOURCE)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
+
+    let mut glsl_text = String::new();
+    let options = glsl::Options { version: glsl::Version::new_gles(300), ..Default::default() };
+    let stage = glsl::PipelineOptions {
+        shader_stage: naga::ShaderStage::Fragment,
+        entry_point: "palswap_fragment".into(),
+        multiview: None,
+    };
+    glsl::Writer::new(&mut glsl_text, &module, &info, &options, &stage, Default::default())?.write()?;
+
+    let mut hlsl_text = String::new();
+    hlsl::Writer::new(&mut hlsl_text, &Default::default(), &Default::default()).write(&module, &info, None)?;
+
+    // Without real slots naga writes placeholders, which Metal does not compile.
+    let slot = |binding, target| (naga::ResourceBinding { group: 0, binding }, target);
+    let texture = |slot| msl::BindTarget { texture: Some(slot), ..Default::default() };
+    let slots =
+        [slot(0, msl::BindTarget { buffer: Some(0), ..Default::default() }), slot(1, texture(0)), slot(2, texture(1))];
+    let resources = msl::EntryPointResources { resources: slots.into(), ..Default::default() };
+    let options = msl::Options {
+        per_entry_point_map: [(stage.entry_point, resources)].into(),
+        fake_missing_bindings: false,
+        ..Default::default()
+    };
+    let (msl_text, _) = msl::write_string(&module, &info, &options, &Default::default())?;
+
+    let words = spv::write_vec(&module, &info, &Default::default(), None)?;
+    Ok([
+        ("lookup.wgsl", SOURCE.into()),
+        ("lookup.frag", glsl_text.into()),
+        ("lookup.hlsl", hlsl_text.into()),
+        ("lookup.metal", msl_text.into()),
+        ("lookup.spv", words.iter().flat_map(|word| word.to_le_bytes()).collect()),
+    ])
+}
