@@ -6,8 +6,8 @@ use crate::{Error, Result};
 pub const IMAGE_SIDE: usize = 16_384;
 /// Pixels in a sheet, with all the frames of an animated source counted.
 pub const SHEET_PIXELS: usize = IMAGE_SIDE * IMAGE_SIDE;
-/// Colours in a frame, besides transparency.
-pub const FRAME_COLORS: usize = 65_535;
+/// Colours in a frame, counting transparency as one.
+pub const FRAME_COLORS: usize = 65_536;
 /// Shades in a range.
 pub const SHADES: usize = 4_096;
 /// Ramps in a range.

@@ -84,7 +84,7 @@ impl<'a> Baker<'a> {
         let fixed = &self.pack.catalog.fixed[image.fixed.range()];
         table[..fixed.len()].copy_from_slice(fixed);
         if !self.appearance.keeps_fixed() {
-            table[1..fixed.len()].iter_mut().for_each(|color| *color = self.appearance.fixed_color(*color));
+            table[..fixed.len()].iter_mut().for_each(|color| *color = self.appearance.fixed_color(*color));
         }
         let from_the_top = table[..image.depth.capacity()].iter_mut().rev();
         from_the_top.zip(&self.row[image.swappable.range()]).for_each(|(slot, &color)| *slot = color);

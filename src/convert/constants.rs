@@ -52,7 +52,7 @@ pub fn constants(pack: &Pack, pack_file: &str) -> String {
         let mut body = items("::palswap::Choice", ramps.collect(), &["RANGE", "COUNT", "ALL"]);
         body.push(format!("pub const RANGE: &str = {:?};", range.name));
         body.push(format!("pub const COUNT: usize = {};", choices.len()));
-body.push(format!("pub const ALL: [::palswap::Choice; COUNT] = [{}];", choices.join(", ")));
+        body.push(format!("pub const ALL: [::palswap::Choice; COUNT] = [{}];", choices.join(", ")));
         // The raw form makes a keyword an ordinary name, and is the same name otherwise.
         lines.extend(module(&format!("r#{}", name.to_lowercase()), body));
     }

@@ -5,7 +5,7 @@ use crate::{Color, palette::Entry};
 
 /// A trimmed picture made of indices, shared by the frames that show it.
 ///
-/// Indices count up from 0 through its fixed colours, the first of which is clear, and down from
+/// Indices count up from 0 through its fixed colours, clear among them, and down from
 /// the top through its swappable entries. Either table can so grow for a later image without
 /// renumbering an earlier one.
 ///

@@ -1,7 +1,7 @@
 //! Checks on a pack from outside, so that nothing after them can index out of bounds.
 
 use super::{Catalog, Depth, Frame, IndexImage, Pack, Sheet};
-use crate::{Color, Error, Result, limits, palette::Entry};
+use crate::{Error, Result, limits, palette::Entry};
 
 pub(super) fn require(holds: bool, fault: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(damaged(fault)) }
@@ -41,9 +41,7 @@ impl Catalog {
 
     fn has_tables(&self, image: &IndexImage) -> bool {
         let tables = self.fixed.get(image.fixed.range()).zip(self.row.get(image.swappable.range()));
-        tables.is_some_and(|(fixed, swappable)| {
-            fixed.first() == Some(&Color::CLEAR) && fixed.len() + swappable.len() <= image.depth.capacity()
-        })
+        tables.is_some_and(|(fixed, swappable)| fixed.len() + swappable.len() <= image.depth.capacity())
     }
 
     fn fits(&self, frame: &Frame, sheet: &Sheet) -> bool {

@@ -16,7 +16,7 @@ pub(super) struct Trimmed {
     pub size: [u16; 2],
     /// What turns the frame into `indices`, and back.
     pub flip: Flip,
-    /// In order of first appearance, after clear.
+    /// In order of first appearance, after clear, unless there is no room for that.
     pub colors: Vec<Color>,
     /// Row by row: one byte each, or two if there are over 256 colours.
     pub indices: Vec<u8>,
@@ -72,6 +72,13 @@ impl Indexer {
         trimmed.colors.iter().for_each(|color| self.cache[slot(color.bits())] = (0, 0));
         self.numbers.clear();
         outcome?;
+        if trimmed.colors.len() > limits::FRAME_COLORS {
+            // The last colour's index wrapped around to 0, which is free if no pixel is clear.
+            if (0..view.size[1]).flat_map(|y| view.row(y)).any(|pixel| pixel.a == 0) {
+                return Err(too_many_colors());
+            }
+            trimmed.colors.swap_remove(0);
+        }
         budget.spend_index_bytes(trimmed.indices.len() - area)?;
         let colors: &[u8] = bytemuck::cast_slice(&trimmed.colors);
         trimmed.hash = foldhash::quality::FixedState::default().hash_one((&trimmed.indices, colors));
@@ -117,14 +124,19 @@ fn number_of(bits: u32, numbers: &mut HashMap<u32, u16>, colors: &mut Vec<Color>
     match numbers.entry(bits) {
         _ if bits == 0 => Ok(0),
         Entry::Occupied(known) => Ok(*known.get()),
-        Entry::Vacant(_) if colors.len() > limits::FRAME_COLORS => {
-            Err(Error::Limit(format!("its colours are past the limit of {} in a frame", limits::FRAME_COLORS)))
-        }
+        Entry::Vacant(_) if colors.len() > limits::FRAME_COLORS => Err(too_many_colors()),
         Entry::Vacant(new) => {
             colors.push(Color::from_bits(bits));
             Ok(*new.insert((colors.len() - 1) as u16))
         }
     }
+}
+
+fn too_many_colors() -> Error {
+    Error::Limit(format!(
+        "its colours are past the limit of {} in a frame, counting transparency",
+        limits::FRAME_COLORS
+    ))
 }
 
 #[inline]

@@ -89,8 +89,9 @@ struct Rect {
     h: u32,
 }
 
+/// An Aseprite or TGA file starts with a length, which can read as a brace, but soon has a zero.
 pub(super) fn is_json(bytes: &[u8]) -> bool {
-    without_bom(bytes).trim_ascii_start().starts_with(b"{")
+    without_bom(bytes).trim_ascii_start().starts_with(b"{") && !bytes.iter().take(32).any(|&byte| byte == 0)
 }
 
 /// The PNG beside the JSON is surer than `meta.image`, which goes stale when files are renamed.

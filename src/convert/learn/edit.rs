@@ -62,7 +62,7 @@ impl<'a> Draft<'a> {
         references: &[PathBuf],
         sheets: &[(PathBuf, Option<[u32; 2]>)],
     ) -> Result<usize> {
-        let folder = self.path.with_file_name(".");
+        let folder = std::path::absolute(self.path).map_err(in_file(self.path))?.with_file_name("");
         let folder =
             fs::create_dir_all(&folder).and_then(|()| fs::canonicalize(&folder)).map_err(in_file(self.path))?;
         // The new names, and the old ones that they replace, by existing entry and by frame size.

@@ -121,16 +121,12 @@ impl Variants {
     }
 }
 
+/// The pattern with a wildcard for the name, which must not join others to make a `**`.
 fn with_any_name(pattern: &str) -> String {
-    let part = |part: &str| match part.contains(PLACEHOLDER) {
-        true => part
-            .split(PLACEHOLDER)
-            .map(|piece| piece.trim_matches('*'))
-            .enumerate()
-            .fold(String::new(), |text, (i, piece)| text + if i > 0 { "*" } else { "" } + piece),
-        false => part.into(),
-    };
-    pattern.split('/').map(part).collect::<Vec<_>>().join("/")
+    pattern
+        .replace(&format!("*{PLACEHOLDER}"), PLACEHOLDER)
+        .replace(&format!("{PLACEHOLDER}*"), PLACEHOLDER)
+        .replace(PLACEHOLDER, "*")
 }
 
 /// The reference, then the names of the folders that lie beside one of its name.

@@ -1,0 +1,213 @@
+//! A whole frame: the upload, the pass and the wait for it.
+
+use std::{path::Path, process::Command};
+
+use palswap::{Baker, Batch, Camera, Choice, Color, Filter, Image, Pack, Sprite, Tint, wgpu};
+
+use super::{
+    Game,
+    bare::{self, Bare, SCREEN},
+    finish,
+    peer::{self, Server},
+    race::Race,
+};
+use crate::support::{gpu::*, *};
+
+/// For Bevy: a texture, a rectangle in it, and a place on the screen.
+type Placed = (usize, [f32; 4], [f32; 2]);
+
+pub fn run(games: &[Game]) {
+    let gpu = super::gpu();
+    let bevy = Some(peer::script("bevy/target/release/bevy-peer")).filter(|path| Path::new(path).exists());
+    if bevy.is_none() {
+        println!("  left out: Bevy. To add it: cargo build --release --manifest-path benches/bevy/Cargo.toml");
+    }
+    let screen = bare::texture(&gpu, SCREEN, Image::new(SCREEN[0], SCREEN[1]).bytes()).create_view(&Default::default());
+    let bench = Bench { gpu: &gpu, screen, bevy };
+    bench.same_quads(2_000, 32);
+    bench.same_quads(100_000, 4);
+    bench.as_shipped(&games[0]);
+}
+
+struct Bench<'a> {
+    gpu: &'a Gpu,
+    screen: wgpu::TextureView,
+    bevy: Option<String>,
+}
+
+impl Bench<'_> {
+    fn same_quads(&self, count: usize, side: u32) {
+        // Discs that touch all four sides, so that trimming saves nothing.
+        let mut random = fastrand::Rng::with_seed(1);
+        let art = Image::from_fn(side * 16, side, |x, y| {
+            let [across, down] = [x % side, y].map(|at| (at as f32 + 0.5) / side as f32 - 0.5);
+            let shade = random.usize(..31);
+            if across.hypot(down) > 0.5 {
+                Color::CLEAR
+            } else {
+                BLUE.get(shade).copied().unwrap_or(distinct(shade * 2111))
+            }
+        });
+        let pack = try_pack(palette(), [(art.clone(), options().grid(side, side))]).unwrap();
+        let ramps: Vec<[Color; 3]> = (0..8).map(|_| [0; 3].map(|_| Color::hex(random.u32(..1 << 24)))).collect();
+        let teams: Vec<_> = ramps.iter().map(|ramp| swapped(&art, &BLUE, ramp)).collect();
+        let atlas = Image::from_fn(side * 16, side * 8, |x, y| teams[(y / side) as usize][(x, y % side)]);
+
+        let mut stage = self.stage(&pack);
+        let looks: Vec<_> =
+            ramps.iter().map(|&ramp| stage.renderer.look(Choice::colors("faction", ramp)).unwrap()).collect();
+        let scene: Vec<_> =
+            (0..count).map(|i| (i % 8, random.u32(..16), SCREEN.map(|end| random.u32(..end - side) as f32))).collect();
+        let sprites: Vec<_> = scene
+            .iter()
+            .map(|&(team, frame, [x, y])| Sprite::new(sheet(&pack, 0).frame(frame)).look(looks[team]).at(x, y))
+            .collect();
+        let picture = stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Nearest, &sprites);
+
+        let quads =
+            scene.iter().map(|&(team, frame, [x, y])| [x, y, (frame * side) as f32, (team as u32 * side) as f32]);
+        let bare = Bare::new(self.gpu, &atlas, side, quads.collect());
+        assert_within(&stage.record(SCREEN, |pass| bare.draw(self.gpu, pass)), &picture, 1);
+
+        let each = |change: &dyn Fn(Sprite) -> Sprite| sprites.iter().copied().map(change).collect::<Vec<_>>();
+        let tinted = |tint: &str| each(&|sprite| sprite.tint(&tint.parse().unwrap()));
+        let between_pixels = each(&|sprite| sprite.at(sprite.position()[0] + 0.3, sprite.position()[1] + 0.3));
+        let plain = Tint::default();
+        let mut race = Race::default();
+        race.add("a bare RGBA pass", || self.frame(|pass| bare.draw(self.gpu, pass)));
+        for (name, filter, batch_tint, sprites) in [
+            ("palswap, nearest", Filter::Nearest, &plain, sprites.clone()),
+            ("palswap, crisp (the default)", Filter::Crisp, &plain, sprites.clone()),
+            ("palswap, overlay tints", Filter::Crisp, &plain, tinted("overlay:#ff8040")),
+            ("palswap, overlay tints of one range", Filter::Crisp, &plain, tinted("overlay:#ff8040,only=faction")),
+            ("palswap, hue shifts", Filter::Crisp, &plain, tinted("hue:90")),
+            ("palswap, a batch tint", Filter::Crisp, &"modulate:#8080ff".parse().unwrap(), sprites.clone()),
+            ("palswap, additive", Filter::Crisp, &plain, each(&|sprite| sprite.additive(true))),
+            ("palswap, smooth, between pixels", Filter::Smooth, &plain, between_pixels.clone()),
+            ("palswap, crisp, between pixels", Filter::Crisp, &plain, between_pixels),
+            ("palswap, crisp, at 1/8 scale", Filter::Crisp, &plain, each(&|sprite| sprite.scale(0.125, 0.125))),
+        ] {
+            race.add(name, self.palswap(&stage, filter, batch_tint, sprites));
+        }
+        let placed = |in_one: bool| -> Vec<Placed> {
+            let rect = |team: usize, frame: u32| {
+                [frame * side, if in_one { team as u32 * side } else { 0 }, side, side].map(|at| at as f32)
+            };
+            scene
+                .iter()
+                .map(|&(team, frame, place)| (if in_one { 0 } else { team }, rect(team, frame), place))
+                .collect()
+        };
+        let scenes =
+            [("Bevy, one atlas", vec![atlas], placed(true)), ("Bevy, a texture for each team", teams, placed(false))];
+        self.finish_with_bevy(race, &format!("{count} sprites of {side}x{side}, 8 teams"), 1, &scenes, &picture);
+    }
+
+    fn as_shipped(&self, game: &Game) {
+        let (pack, teams) = (&game.pack, game.teams());
+        let sheets: Vec<_> = pack.sheets().take(12).collect();
+        let mut stage = self.stage(pack);
+        let looks: Vec<_> = teams
+            .iter()
+            .take(8)
+            .map(|team| (stage.renderer.look(team.clone()).unwrap(), Baker::new(pack, team.clone()).unwrap()))
+            .collect();
+        let textures: Vec<_> =
+            looks.iter().flat_map(|(_, baker)| sheets.iter().map(|(id, _)| baker.sheet(*id).unwrap())).collect();
+        let frames = sheets.iter().enumerate().flat_map(|(number, (id, sheet))| {
+            sheet.frames().iter().zip(0..).map(move |(frame, i)| (number, id.frame(i), frame))
+        });
+        let (frames, mut random): (Vec<_>, _) =
+            (frames.filter(|(.., frame)| pack.art_bounds(frame).is_some()).collect(), fastrand::Rng::with_seed(1));
+
+        let place = |team: usize| {
+            let (number, id, frame) = frames[random.usize(..frames.len())];
+            let ([x, y], [left, top], [width, height]) =
+                (SCREEN.map(|end| random.u32(..end - 200) as f32), frame.position(), frame.size());
+            let sprite = Sprite::new(id).look(looks[team].0).pivot(0.0, 0.0).at(x, y);
+            (sprite, (team * sheets.len() + number, [left, top, width, height].map(|at| at as f32), [x, y]))
+        };
+        let (sprites, placed): (Vec<_>, Vec<Placed>) = (0..looks.len()).cycle().take(500).map(place).unzip();
+        let picture = stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Crisp, &sprites);
+        let mut race = Race::default();
+        race.add("palswap", self.palswap(&stage, Filter::Crisp, &Tint::default(), sprites));
+        self.finish_with_bevy(
+            race,
+            &format!("{}: 500 sprites", game.name),
+            0,
+            &[("Bevy, the sheets as shipped", textures, placed)],
+            &picture,
+        );
+    }
+
+    fn stage(&self, pack: &Pack) -> Stage<'_> {
+        Stage { background: Color::BLACK, ..self.gpu.renderer(SRGB, pack) }
+    }
+
+    fn palswap<'a>(
+        &'a self,
+        stage: &'a Stage<'_>,
+        filter: Filter,
+        tint: &Tint,
+        sprites: Vec<Sprite>,
+    ) -> impl FnMut() + use<'a> {
+        let mut batch = Batch::new(&stage.renderer);
+        batch.set_filter(&stage.renderer, filter);
+        batch.set_tint(&stage.renderer, tint).unwrap();
+        move || {
+            batch.prepare(&stage.renderer, Camera::new(SCREEN[0], SCREEN[1]), &sprites).unwrap();
+            self.frame(|pass| stage.renderer.render(&batch, pass));
+        }
+    }
+
+    fn frame(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &self.screen,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        }));
+        self.gpu.queue.submit([encoder.finish()]);
+        finish(self.gpu);
+    }
+
+    /// Adds Bevy, once it has drawn `picture`, and runs the race. Its empty frame is subtracted,
+    /// since that is mostly a full-screen copy, which only a software rasteriser finds slow.
+    fn finish_with_bevy(
+        &self,
+        mut race: Race<'_>,
+        title: &str,
+        ours: usize,
+        scenes: &[(&str, Vec<Image>, Vec<Placed>)],
+        picture: &Image,
+    ) {
+        let (Some(bevy), folder) = (&self.bevy, Folder::new()) else { return drop(race.run(title)) };
+        for (name, textures, placed) in scenes.iter().chain([&("Bevy, an empty frame", Vec::new(), Vec::new())]) {
+            let save = |(number, texture): (usize, &Image)| {
+                folder.png(&format!("{number}.png"), texture).path(&format!("{number}.png"))
+            };
+            let paths: Vec<_> = textures.iter().enumerate().map(save).collect();
+            folder.write("scene.json", serde_json::to_string(&(SCREEN, paths, placed)).unwrap());
+            let mut server = Server::start(Command::new(bevy).arg(folder.path("scene.json")));
+            (0..4).for_each(|_| server.ask(""));
+            server.ask(&folder.path("shot.png").to_string_lossy());
+            if !placed.is_empty() {
+                assert_within(&open(folder.path("shot.png")), picture, 2);
+            }
+            race.add(name, move || server.ask(""));
+        }
+        let times = race.run(title);
+        let (empty, full) = times[times.len() - scenes.len() - 1..].split_last().unwrap();
+        for ((name, ..), time) in scenes.iter().zip(full) {
+            println!(
+                "  {name}, less its empty frame, takes {:.2} times as long as palswap",
+                (time - empty) / times[ours]
+            );
+        }
+    }
+}

@@ -1,0 +1,50 @@
+mod bare;
+mod convert;
+mod features;
+mod frame;
+mod games;
+mod load;
+mod peer;
+mod race;
+mod scale;
+mod sizes;
+mod swap;
+
+use games::Game;
+
+pub fn run(arguments: Vec<String>) {
+    let sections: [(&str, fn(&[Game])); 9] = [
+        ("sizes", sizes::run),
+        ("convert", convert::run),
+        ("load", load::run),
+        ("swap", swap::run),
+        ("frame", frame::run),
+        ("prepare", features::prepare),
+        ("runtime", features::runtime),
+        ("commands", features::commands),
+        ("scale", scale::run),
+    ];
+    let (chosen, manifests): (Vec<_>, Vec<_>) =
+        arguments.into_iter().partition(|argument| sections.iter().any(|(name, _)| name == argument));
+    let games = games::find(&manifests);
+    for (name, section) in
+        sections.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
+    {
+        println!("\n# {name}");
+        section(&games);
+    }
+}
+
+/// The renderer's device, on the back end that `WGPU_BACKEND` names or else the primary one.
+fn gpu() -> crate::support::gpu::Gpu {
+    let gpu =
+        crate::support::gpu::Gpu::open(palswap::wgpu::Backends::from_env().unwrap_or(palswap::wgpu::Backends::PRIMARY));
+    let info = gpu.device.adapter_info();
+    println!("on {} ({:?}, {:?})", info.name, info.backend, info.device_type);
+    gpu
+}
+
+fn finish(gpu: &crate::support::gpu::Gpu) {
+    gpu.queue.submit([]);
+    gpu.device.poll(palswap::wgpu::PollType::wait_indefinitely()).unwrap();
+}

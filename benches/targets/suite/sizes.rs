@@ -1,0 +1,52 @@
+use std::{fs, process::Command};
+
+use palswap::{Renderer, convert::Compression};
+use rayon::prelude::*;
+
+use super::{Game, peer};
+use crate::support::*;
+
+pub fn run(games: &[Game]) {
+    let peers = [
+        ("oxipng", "oxipng -o max --strip all --alpha -q IN --out OUT", "--version", "cargo install oxipng"),
+        ("lossless WebP", "cwebp -quiet -lossless -z 9 IN -o OUT", "-version", "apt-get install webp"),
+    ];
+    let peers: Vec<_> = peers
+        .into_iter()
+        .filter(|(name, line, probe, install)| {
+            peer::is_installed(name, &[line.split(' ').next().unwrap(), probe], install)
+        })
+        .collect();
+    for game in games {
+        let show = |bytes: u64, ours: u64, what: &str| {
+            println!("  {bytes:12} bytes {:8.2}x  {what}", bytes as f64 / ours as f64)
+        };
+        println!("{}", game.name);
+        let textures = Renderer::texture_bytes(&game.pack);
+        show(textures, textures, "palswap's textures, for every team");
+        show(game.pack.info().rgba_bytes, textures, "RGBA sheets, for one team");
+        let [best, fast] = [Compression::Best, Compression::Fast]
+            .map(|compression| game.pack.to_bytes(compression).unwrap().len() as u64);
+        show(best, best, "the --best pack, for every team");
+        show(fast, best, "the default pack");
+        show(
+            game.files.iter().map(|file| fs::metadata(file).unwrap().len()).sum(),
+            best,
+            "the files as they are, for one team",
+        );
+        for (name, line, ..) in &peers {
+            let squeeze = |file: &std::path::PathBuf| {
+                let folder = Folder::new();
+                let mut words = line.split(' ').map(|word| if word == "IN" { file.as_os_str() } else { word.as_ref() });
+                peer::run(Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")), "");
+                let image = image::load_from_memory(&folder.read("OUT")).unwrap().into_rgba8();
+                assert_same(
+                    &palswap::Image::from_bytes(image.width(), image.height(), image.into_raw()).unwrap(),
+                    &open(file),
+                );
+                folder.read("OUT").len() as u64
+            };
+            show(game.files.par_iter().map(squeeze).sum(), best, name);
+        }
+    }
+}

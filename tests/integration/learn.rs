@@ -1,0 +1,154 @@
+use palswap::{
+    Baker, Choice, Color, Image, Look,
+    convert::{Learned, Variants, learn},
+};
+
+use crate::support::*;
+
+const RAMPS: [&str; 3] = ["blue", "red", "green"];
+
+fn copies(art: &Image) -> [Image; 3] {
+    [BLUE, RED, GREEN].map(|ramp| swapped(art, &BLUE, &ramp))
+}
+
+fn learn_folders(folder: &Folder) -> palswap::Result<Learned> {
+    learn(
+        "team",
+        &Variants::Folders(RAMPS.map(|ramp| (ramp.into(), folder.path(ramp))).into()),
+        folder.path("palswap.toml"),
+    )
+}
+
+/// Learns from one picture's copies, deletes the ones that it says can go, and checks them all.
+#[track_caller]
+fn assert_reproduces(copies: [Image; 3]) -> Learned {
+    let folder = Folder::new();
+    RAMPS.iter().zip(&copies).for_each(|(ramp, copy)| _ = folder.png(&format!("{ramp}/unit.png"), copy));
+    let before = folder.read("blue/unit.png");
+    let learned = learn_folders(&folder).unwrap();
+    assert_eq!(folder.read("blue/unit.png"), before);
+    RAMPS[usize::from(learned.new_art.is_none())..]
+        .iter()
+        .for_each(|ramp| std::fs::remove_dir_all(folder.path(ramp)).unwrap());
+
+    let conversion = palswap::convert::Converter::from_manifest(folder.path("")).unwrap().run().unwrap();
+    assert_same(&bake(&conversion.pack, 0, Look::default()), &copies[0]);
+    RAMPS
+        .iter()
+        .zip(&copies)
+        .for_each(|(ramp, copy)| assert_same(&bake(&conversion.pack, 0, Choice::ramp("team", *ramp)), copy));
+    learned
+}
+
+#[test]
+fn one_colour_table_needs_no_new_art() {
+    let learned = assert_reproduces(copies(&noise(1, 40, 40, 10)));
+    assert_eq!((learned.shades, learned.new_art), (3, None));
+    assert!(learned.bytes_after < learned.bytes_before / 2);
+}
+
+#[test]
+fn a_colour_with_two_roles_gets_a_stand_in() {
+    let learned = assert_reproduces([
+        strip(&[BLUE[0]; 3]),
+        strip(&[RED[0], RED[1], BLUE[0]]),
+        strip(&[GREEN[0], GREEN[1], BLUE[0]]),
+    ]);
+    assert_eq!(learned.shades, 2);
+    assert!(learned.new_art.unwrap().ends_with("team-art"));
+}
+
+#[test]
+fn anti_aliased_edges_and_differing_silhouettes_are_reproduced() {
+    let disc = |team: usize| {
+        Image::from_fn(40, 40, |x, y| {
+            let cover =
+                |radius: f32| ((radius - (x as f32 - 19.7).hypot(y as f32 - 20.2)).clamp(0.0, 1.0) * 255.0) as u8;
+            [BLUE, RED, GREEN][team][y as usize % 3]
+                .with_alpha(cover(11.0))
+                .over(OUTLINE.with_alpha(cover(14.0 + team as f32 * 1.3)))
+        })
+    };
+    let learned = assert_reproduces([0, 1, 2].map(disc));
+    assert!(learned.shades > 200 && learned.new_art.is_some(), "{learned:?}");
+}
+
+#[test]
+fn hundreds_of_shades_are_learned_and_unrelated_art_is_refused() {
+    let gradient =
+        |team: usize| Image::from_fn(30, 30, |x, y| distinct((y * 30 + x) as usize * (1 + team * 2) + team * 70_000));
+    assert_eq!(assert_reproduces([0, 1, 2].map(gradient)).shades, 900);
+
+    let folder = Folder::new();
+    RAMPS.iter().zip(0..).for_each(|(ramp, seed)| _ = folder.png(&format!("{ramp}/a.png"), &noise(seed, 200, 200, 50)));
+    assert_fails(learn_folders(&folder), &["4096"]);
+    assert!(!folder.path("palswap.toml").exists() && !folder.path("team-art").exists());
+}
+
+#[test]
+fn files_pair_whatever_the_ramps_name_does_in_them_and_the_rest_are_named() {
+    let folder = Folder::new();
+    let names = [
+        ["Armored_Blue.png", "Armored_RED.png", "armored_green.png"],
+        ["sub/BlueKnight.png", "sub/RedKnight.png", "sub/GreenKnight.png"],
+        ["archer_blue.png", "archer_red.png", "archer_grene.png"],
+        ["walk1.png", "walk1.png", "walk2.png"],
+    ];
+    for (names, seed) in names.iter().zip(0..) {
+        (0..3).for_each(|team| {
+            _ = folder.png(&format!("{}/{}", RAMPS[team], names[team]), &copies(&noise(seed, 9, 9, 3))[team])
+        });
+    }
+    (0..3).for_each(|team| _ = folder.png(&format!("{}/odd.png", RAMPS[team]), &solid(1 + team as u32, 1, OUTLINE)));
+    let learned = learn_folders(&folder).unwrap();
+    assert_eq!((learned.sheets, learned.shades), (3, 3));
+    let unpaired =
+        ["blue/odd.png", "blue/walk1.png", "green/odd.png", "green/walk2.png", "red/odd.png", "red/walk1.png"];
+    assert_eq!(
+        learned.unpaired.into_iter().map(|(path, _)| path).collect::<Vec<_>>(),
+        unpaired.map(|name| folder.path(name))
+    );
+}
+
+#[test]
+fn a_pattern_finds_the_copies_and_even_their_names() {
+    let folder = Folder::new();
+    for (name, copy) in ["Blue", "Dark Red", "Green"].iter().zip(copies(&noise(1, 9, 9, 3))) {
+        folder.png(&format!("art/Knight/{name}/Knight_{name}.png"), &copy);
+    }
+    folder.run(&["learn", "team", "blue", "dark-red", "--pattern", "art/**/*_{ramp}.png", "-o", "two.toml"]);
+    assert_mentions(&folder.text("two.toml"), &["ramps.dark-red = [\"#601010\", \"#b03030\", \"#ff9070\"]"]);
+    let (_, report) = folder.run(&["learn", "team", "green", "--pattern", "art/*/{ramp}/*.png", "-o", "out/all.toml"]);
+    assert_mentions(&report, &["3 ramps", "all 3 paired files", "bytes saved"]);
+}
+
+#[test]
+fn learning_into_a_manifest_keeps_its_text_and_its_other_ranges() {
+    let original = "# My game\n[ranges.skin]   # faces\nsource = 'pale'\nramps.pale = [ '#d09070', '#ffd0b0' ]\nramps.dark = ['#503020','#805030']\n\n\
+                    # Everyone\n[[sheets]]\nfiles = ['blue/*.png', 'prop.png'] # so far\ngrid = [3, 1]\nranges = ['skin']\n";
+    for two_roles in [false, true] {
+        let mut copies = copies(&strip(&[BLUE[0], BLUE[0], PALE[0]]));
+        if two_roles {
+            copies[1][(1, 0)] = RED[2];
+        }
+        let folder = Folder::new();
+        RAMPS.iter().zip(&copies).for_each(|(ramp, copy)| _ = folder.png(&format!("{ramp}/unit.png"), copy));
+        folder.png("prop.png", &copies[0]).write("palswap.toml", original);
+        assert_eq!(learn_folders(&folder).unwrap().new_art.is_some(), two_roles);
+        assert_mentions(&folder.text("palswap.toml"), &original.lines().collect::<Vec<_>>());
+
+        let pack = folder.build().unwrap();
+        let baker = Baker::new(&pack, [Choice::ramp("team", "red"), Choice::ramp("skin", "dark")]).unwrap();
+        assert_same(&baker.sheet(pack.find("prop.png").unwrap()).unwrap(), &swapped(&copies[0], &PALE, &DARK));
+        assert_same(&baker.sheet(sheet(&pack, 1)).unwrap(), &swapped(&copies[1], &PALE, &DARK));
+        assert_eq!(pack.info().sheets, 2);
+        assert_fails(learn_folders(&folder), &["already has a range `team`"]);
+    }
+}
+
+#[test]
+fn identical_copies_are_an_error() {
+    let folder = Folder::new();
+    RAMPS.iter().for_each(|ramp| _ = folder.png(&format!("{ramp}/a.png"), &strip(&[Color::WHITE])));
+    assert_fails(learn_folders(&folder), &["all the same"]);
+}

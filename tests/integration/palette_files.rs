@@ -1,0 +1,87 @@
+use palswap::{Color, Image, Palette, convert::read_palette};
+
+use crate::support::*;
+
+fn read(name: &str, contents: impl AsRef<[u8]>) -> palswap::Result<Vec<Color>> {
+    read_palette(Folder::new().write(name, contents).path(name))
+}
+
+#[test]
+fn every_format_is_known_by_its_content() {
+    let colors = [Color::hex(0xff8200), Color::hex(0x0410c3)];
+    let triples = [255, 130, 0, 4, 16, 195];
+    let swatch = |color: &[u8]| {
+        [
+            b"\0\x01\0\0\0\x16\0\x01\0\0RGB ",
+            &color.iter().flat_map(|&c| (f32::from(c) / 255.0).to_be_bytes()).collect::<Vec<_>>()[..],
+            b"\0\0",
+        ]
+        .concat()
+    };
+    let files: [Vec<u8>; 9] = [
+        "\u{feff}GIMP Palette\r\nName: Test\r\nColumns: 2\r\n#\r\n255 130   0\r\n\r\n  4\t16\t195\t7 seas\r\n".into(),
+        b"GIMP Palette\n255 130 0 caf\xe9\n4 16 195".into(),
+        "JASC-PAL\r\n0100\r\n2\r\n255 130 0 \r\n4 16 195\r\n".into(),
+        "ff8200\r\n#0410C3\r\n".into(),
+        "; paint.net\nFFff8200 ; orange\nFF0410c3".into(),
+        b"RIFF\x18\0\0\0PAL data\x0c\0\0\0\0\x03\x02\0\xff\x82\0\0\x04\x10\xc3\0".into(),
+        [&triples[..], &[0; 762], &[0, 2, 255, 255]].concat(),
+        [b"ASEF\0\x01\0\0\0\0\0\x03\xc0\x01\0\0\0\0".to_vec(), swatch(&triples[..3]), swatch(&triples[3..])].concat(),
+        encoded(&Image::from_fn(16, 8, |x, _| colors[x as usize / 8]), image::ImageFormat::Png),
+    ];
+    for (number, file) in files.iter().enumerate() {
+        for name in ["a.pal", "a.ase"] {
+            assert_eq!(read(name, file), Ok(colors.to_vec()), "file {number}");
+        }
+    }
+    for vga in [triples, triples.map(|channel| channel >> 2)] {
+        assert_eq!(read("a.pal", [&vga[..], &[0; 762]].concat()).unwrap()[..2], colors);
+    }
+}
+
+#[test]
+fn alpha_is_read_where_each_format_has_it() {
+    let files = [
+        ("a.gpl", "GIMP Palette\nChannels: RGBA\n1 2 3 128 Name"),
+        ("a.pal", "JASC-PAL\n0100\n1\n1 2 3 128"),
+        ("a.hex", "01020380"),
+        ("a.txt", "80010203"),
+    ];
+    for (name, text) in files {
+        assert_eq!(read(name, text), Ok(vec![Color::rgba(1, 2, 3, 128)]), "{name}");
+    }
+}
+
+#[test]
+fn a_bad_palette_says_why() {
+    assert_fails(read("a.pal", "JASC-PAL\n0100\n0"), &["a.pal", "no colours"]);
+    assert_fails(read("a.pal", "JASC-PAL\n0100\n3\n1 2 3"), &["1 of its 3"]);
+    assert_fails(read("a.gpl", "GIMP Palette\n1 2 3\n1 2 300"), &["line 3", "1 2 300"]);
+    assert_fails(read("a.hex", "ff0000\nred"), &["line 2", "`red`"]);
+    assert_fails(read("a.ase", b"ASEF\0\x01\0\0\0\0\0\x09"), &["cut short"]);
+    assert_fails(read("a.pal", [0, 1, 2]), &["not a palette"]);
+}
+
+#[test]
+fn files_give_fixed_colours_ramps_and_whole_ranges() {
+    let folder = Folder::new();
+    let repeating = [RED[0], RED[0], RED[2]];
+    folder.write("master.hex", "101018\nd09070\nffd0b0\n").write(
+        "palswap.toml",
+        "fixed.file = 'MASTER.hex'\nranges.faction = { file = 'ramps.png', names = ['blue', 'red'], source = 'blue' }\n\
+         ranges.skin = { source = 'pale', ramps.pale = { file = 'master.hex', slots = [1, 2] } }",
+    );
+    for [across, down] in [[1, 1], [8, 8], [4, 9]] {
+        folder.png(
+            "ramps.png",
+            &Image::from_fn(3 * across, 2 * down, |x, y| [BLUE, repeating][(y / down) as usize][(x / across) as usize]),
+        );
+        let palette = Palette::from_manifest(folder.path("")).unwrap();
+        assert_eq!(palette.fixed().unwrap(), [OUTLINE, PALE[0], PALE[1]]);
+        assert_eq!(palette.range("skin").unwrap().source().colors, PALE);
+        assert_eq!(
+            palette.range("faction").unwrap().ramps().iter().map(|ramp| &ramp.colors[..]).collect::<Vec<_>>(),
+            [BLUE, repeating]
+        );
+    }
+}

@@ -1,0 +1,79 @@
+//! Allocation counts. They cover the whole process, so this binary has one test.
+
+#[path = "integration/support/mod.rs"]
+mod support;
+
+use std::alloc::System;
+
+use palswap::{Batch, Camera, Choice, Color, DrawOrder, Sprite, wgpu};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use support::{gpu::*, *};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+#[test]
+fn steady_frames_allocate_nothing_of_their_own_and_churn_leaves_memory_flat() {
+    let gpu = Gpu::open(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY));
+    let pack = pack_of(&[strip(&BLUE)]);
+    let sprite = Sprite::new(sheet(&pack, 0).frame(0));
+    steady_frames(&gpu.renderer(PLAIN, &pack), sprite);
+    churn(gpu.renderer(PLAIN, &pack), sprite);
+}
+
+fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
+    let fewest = |work: &mut dyn FnMut()| {
+        let count = |_| {
+            stage.record([1, 1], |_| ());
+            let region = Region::new(ALLOCATOR);
+            work();
+            region.change().allocations + region.change().reallocations
+        };
+        (0..5).map(count).min()
+    };
+    let (sprites, mut order, mut batch) = (vec![sprite; 10_000], DrawOrder::default(), Batch::new(&stage.renderer));
+    let ours = fewest(&mut || {
+        batch.prepare(&stage.renderer, Camera::new(1, 1), order.by_y(&sprites).filter(|_| true)).unwrap()
+    });
+
+    // What wgpu itself allocates for the same two writes.
+    let (usage, bytes) = (wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::VERTEX, vec![0; 480_000]);
+    let buffers = [64, 480_000].map(|size| {
+        stage.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    });
+    let wgpus = fewest(&mut || {
+        stage.gpu.queue.write_buffer(&buffers[0], 0, &bytes[..64]);
+        stage.gpu.queue.write_buffer_with(&buffers[1], 0, 480_000.try_into().unwrap()).unwrap().copy_from_slice(&bytes);
+    });
+    assert_eq!(ours, wgpus);
+}
+
+fn churn(mut stage: Stage<'_>, sprite: Sprite) {
+    let (mut random, mut batch) = (fastrand::Rng::with_seed(1), Batch::new(&stage.renderer));
+    // It keeps one released row for ever, which must not hold up the others.
+    let pinned = stage.renderer.look(faction("red")).unwrap();
+    let tiles = stage.batch(Camera::new(3, 1), &[sprite.look(pinned)]);
+    stage.renderer.release_look(pinned).unwrap();
+
+    let mut sizes = Vec::new();
+    for frame in 0..100_000 {
+        let looks =
+            [0; 2].map(|_| stage.renderer.look(Choice::color("faction", Color::hex(random.u32(..1 << 24)))).unwrap());
+        if frame % 7 == 0 {
+            batch = Batch::new(&stage.renderer);
+        }
+        batch
+            .prepare(&stage.renderer, Camera::new(3, 1), (0..random.usize(..60)).map(|i| sprite.look(looks[i % 2])))
+            .unwrap();
+        looks.into_iter().for_each(|look| stage.renderer.release_look(look).unwrap());
+        if frame % 20 == 0 {
+            stage.show([3, 1], &batch);
+        }
+        if frame % 10_000 == 0 {
+            let heap = ALLOCATOR.stats();
+            sizes.push([(heap.bytes_allocated - heap.bytes_deallocated) as u64, stage.renderer.stats().texture_bytes]);
+        }
+    }
+    assert!(sizes[9][0] < sizes[1][0] + 50_000 && sizes[9][1] < 1000, "{sizes:?}");
+    assert_same(&stage.show([3, 1], &tiles), &strip(&RED));
+}
