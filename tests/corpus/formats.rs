@@ -51,7 +51,8 @@ pub fn aseprite_files_match_their_exports(corpus: &Path) {
             }
             outcome => outcome.unwrap(),
         };
-        let numbered = frames(&pack).into_iter().zip(1..).map(|(frame, number)| (format!("{name}_{number:02}.png"), frame));
+        let numbered =
+            frames(&pack).into_iter().zip(1..).map(|(frame, number)| (format!("{name}_{number:02}.png"), frame));
         for (export, ours) in numbered.chain([(format!("{name}.png"), bake(&pack, 0, Look::default()))]) {
             let export = path.with_file_name(export);
             if export.exists() && name != "tileset" && !name.starts_with("util_") {
@@ -111,7 +112,8 @@ pub fn json_sheets_convert(corpus: &Path) {
             assert_same(actual, &expected);
         }
     }
-    let [upright, turned] = ["test-trim", "test-trim-rotation"].map(|name| frames(&convert(&folder.join(format!("flixel/{name}.json"))).unwrap()));
+    let [upright, turned] = ["test-trim", "test-trim-rotation"]
+        .map(|name| frames(&convert(&folder.join(format!("flixel/{name}.json"))).unwrap()));
     assert_same(&turned[0], &upright[0]);
     // The same art as Aseprite exported it, and as it saved it.
     let same = [
@@ -138,15 +140,7 @@ pub fn palette_files_agree(corpus: &Path) {
     let read = |name: &str| read_palette(folder.join(name)).unwrap();
     let twins: [(usize, &[&str]); 5] = [
         (32, &["cyotek/db32.gpl", "cyotek/db32.act", "cyotek/db32.pal"]),
-        (
-            42,
-            &[
-                "cyotek/creative-commons.gpl",
-                
-                "cyotek/creative-commons.pal",
-                ,
-            ],
-        ),
+        (42, &["cyotek/creative-commons.gpl", "cyotek/creative-commons.pal"]),
         (
             16,
             &[
@@ -163,9 +157,12 @@ pub fn palette_files_agree(corpus: &Path) {
         names.iter().for_each(|name| assert_eq!(read(name)[..count], read(names[0]), "{name}"));
     }
     // These two are in different orders, and their own numbers are up to 2 from the other two's.
-    let [swatches, paint_net] = ["ase", "txt"].map(|kind| BTreeSet::from_iter(read(&format!("cyotek/creative-commons.{kind}"))));
+    let [swatches, paint_net] =
+        ["ase", "txt"].map(|kind| BTreeSet::from_iter(read(&format!("cyotek/creative-commons.{kind}"))));
     assert_eq!(swatches, paint_net);
-    assert!(read("cyotek/creative-commons.gpl").iter().all(|&color| swatches.iter().any(|&swatch| gap(swatch, color) <= 2)));
+    assert!(
+        read("cyotek/creative-commons.gpl").iter().all(|&color| swatches.iter().any(|&swatch| gap(swatch, color) <= 2))
+    );
     let counts = [
         ("image/sweetie-16-32x.png", 16),
         ("image/midnight-ablaze-1x.png", 7),
