@@ -17,6 +17,9 @@ struct PalswapLayout {
 @group(0) @binding(2) var palswap_frames: texture_2d<u32>;
 @group(0) @binding(3) var palswap_palette: texture_2d<f32>;
 
+// A pipeline may turn this off for an atlas of one page, which is any under 16 MiB.
+override PALSWAP_PAGED = true;
+
 // What the lookup needs of a frame and a look. Pass both fields on as flat varyings.
 struct PalswapImage {
     // In 4-bit units: the address of pixel 0,0 and the steps in x and y. Then the index mask.
@@ -71,7 +74,10 @@ fn palswap_frame(slot: u32, row: u32) -> PalswapFrame {
 fn palswap_index(image: PalswapImage, pixel: vec2u) -> u32 {
     let address = image.texels.x + pixel.x * image.texels.y + pixel.y * image.texels.z;
     let word = palswap_wrap(address >> 3u);
-    let page = u32(i32((f32(i32(word.y)) + 0.5) * palswap_layout.inverse_page_height));
+    var page = 0u;
+    if PALSWAP_PAGED {
+        page = u32((f32(word.y) + 0.5) * palswap_layout.inverse_page_height);
+    }
     let bits = textureLoad(palswap_atlas, vec2u(word.x, word.y - page * palswap_layout.page_height), page, 0).r;
     return (bits >> ((address & 7u) * 4u)) & image.texels.w;
 }
@@ -92,21 +98,11 @@ fn palswap_range(image: PalswapImage, index: u32) -> u32 {
 // The colour at a point of the frame, moved onto the art if it lies outside.
 // `art` is `vec4f(frame.art_min, frame.art_max)`.
 fn palswap_lookup(image: PalswapImage, art: vec4f, point: vec2f) -> vec4f {
-    return palswap_color(image, palswap_index(image, palswap_nearest(art, point)));
+    return palswap_color(image, palswap_index(image, vec2u(clamp(point, art.xy, art.zw - 0.5))));
 }
 
-fn palswap_nearest(art: vec4f, point: vec2f) -> vec2u {
-    return vec2u(vec2i(clamp(point, art.xy, art.zw - 0.5)));
-}
-
-// For sRGB and float targets. A polynomial stands in for the power, within 0.01% of it.
+// For sRGB and float targets. A fitted curve stands in for the power, within 0.09% of it.
 fn palswap_linear_from_encoded(c: vec3f) -> vec3f {
-    var curve = c * 0.14469971 - 0.55146698;
-    curve = curve * c + 0.89939710;
-    curve = curve * c - 0.89139938;
-    curve = curve * c + 0.88084873;
-    curve = curve * c + 0.48145207;
-    curve = curve * c + 0.03562251;
-    curve = curve * c + 0.00084623;
-    return select(curve, c * (1.0 / 12.92), c <= vec3f(0.04045));
+    let curve = ((c + 0.08965895) * c + 0.00302954) * (sqrt(c) + 0.36108812);
+    return select(curve, c * (1.0 / 12.92 / 0.67238402), c <= vec3f(0.04045)) * 0.67238402;
 }

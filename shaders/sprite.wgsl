@@ -6,12 +6,17 @@ override MULTISAMPLED: bool;
 override DISCARD_CLEAR: bool;
 // Set by what the batch holds, so that it pays only for what it uses.
 override FILTERED: bool;
+override BILINEAR: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
 
 // The widest footprint, in texels: exact down to 1/8 scale, and never more than 9x9 taps.
 const MAX_FOOTPRINT = 8.0;
 const FAR = 1e6;
+// Adding this rounds a float to a whole number, which is then in its low bits. That is cheaper
+// than a conversion, and `place` takes the high bits out of the image's address.
+const ROUNDER = 12582912.0;
+const ROUNDER_BITS = 0x4b400000u;
 
 // Twin of `View` in src/gpu/batch.rs.
 struct View {
@@ -37,20 +42,30 @@ struct Instance {
     @location(4) packed: vec3u,
 }
 
+// Lengths are in texels, from the top left corner of the art that is drawn.
 struct Varyings {
     @builtin(position) position: vec4f,
-    // In the frame's pixels, as are `art`, `window` and `footprint`.
+    // Less a half, so that texel centres are whole numbers.
     @location(0) point: vec2f,
-    // What colour and alpha are multiplied by.
-    @location(1) @interpolate(flat, either) gain: vec2f,
+    // The last texel, and what colour and alpha are multiplied by.
+    @location(1) @interpolate(flat, either) last_gain: vec4f,
     @location(2) @interpolate(flat, either) texels: vec4u,
     @location(3) @interpolate(flat, either) entries: vec4u,
-    @location(4) @interpolate(flat, either) art: vec4f,
     // The filter stops at these edges. Beyond the others it sees transparency.
-    @location(5) @interpolate(flat, either) window: vec4f,
-    @location(6) @interpolate(flat, either) footprint: vec2f,
-    @location(7) @interpolate(flat, either) tint: vec4f,
-    @location(8) @interpolate(flat, either) tint_rule: u32,
+    @location(4) @interpolate(flat, either) window: vec4f,
+    // The footprint of a pixel, and the tint's rule.
+    @location(5) @interpolate(flat, either) footprint_rule: vec3f,
+    @location(6) @interpolate(flat, either) tint: vec4f,
+}
+
+// The same for a batch with no filtering and no tints of its sprites' own. Each varying costs
+// time for every triangle, even if it is unused.
+struct FewVaryings {
+    @builtin(position) position: vec4f,
+    @location(0) point: vec2f,
+    @location(1) @interpolate(flat, either) last_gain: vec4f,
+    @location(2) @interpolate(flat, either) texels: vec4u,
+    @location(3) @interpolate(flat, either) entries: vec4u,
 }
 
 fn flag(word: u32, bit: u32) -> bool {
@@ -61,16 +76,17 @@ fn rotate(v: vec2f, axis: vec2f) -> vec2f {
     return vec2f(v.x * axis.x - v.y * axis.y, v.x * axis.y + v.y * axis.x);
 }
 
-// Quarter turns are exact, however poor the GPU's sine.
+// The cosine and sine, by their series about the nearest quarter turn. Those turns come out exact,
+// and the rest within 4e-5, which a GPU's own sine does not promise.
 fn axis_of(turn: u32) -> vec2f {
-    let radians = f32(turn & 0x3fffu) * (6.28318531 / 65536.0);
-    var axis = select(vec2f(cos(radians), sin(radians)), vec2f(1.0, 0.0), radians == 0.0);
-    axis = select(axis, vec2f(-axis.y, axis.x), flag(turn, 14u));
-    return select(axis, -axis, flag(turn, 15u));
+    let quarters = (turn + 0x2000u) >> 14u;
+    let x = f32(i32(turn) - i32(quarters << 14u)) * (6.28318531 / 65536.0);
+    let y = x * x;
+    let axis = vec2f(1.0 + y * (y * (1.0 / 24.0 - y * (1.0 / 720.0)) - 0.5), x + x * y * (y * (1.0 / 120.0) - 1.0 / 6.0));
+    return select(axis, vec2f(-axis.y, axis.x), flag(quarters, 0u)) * select(1.0, -1.0, flag(quarters, 1u));
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) corner: u32, sprite: Instance) -> Varyings {
+fn place(corner: u32, sprite: Instance) -> Varyings {
     let bits = sprite.packed;
     let frame = palswap_frame(bits.x & 0x3ffffu, bits.y & 0x1ffffu);
     let flip = vec2<bool>(flag(bits.x, 18u), flag(bits.x, 19u));
@@ -88,15 +104,16 @@ fn vertex(@builtin(vertex_index) corner: u32, sprite: Instance) -> Varyings {
         // Art that reaches the edge of its frame or crop is taken to go on in a neighbour. Such an
         // edge stays hard, because two half-covered pixels would leave a seam between tiles.
         let hard = (art == crop) & vec4<bool>((turn & 0x3fffu) == 0u);
-        out.window = select(vec4f(-FAR, -FAR, FAR, FAR), art, hard);
-        out.footprint = clamp(1.0 / abs(scale * view.zoom), vec2f(max(view.min_footprint, 1e-3)), vec2f(MAX_FOOTPRINT));
+        out.window = select(vec4f(-FAR, -FAR, FAR, FAR), art - art.xyxy, hard);
+        let footprint = clamp(1.0 / abs(scale * view.zoom), vec2f(max(view.min_footprint, 1e-3)), vec2f(MAX_FOOTPRINT));
         // With MSAA, a pixel whose centre needs shading must be covered whole.
-        let margin = out.footprint * select(0.5, 1.25, MULTISAMPLED);
+        let margin = footprint * select(0.5, 1.25, MULTISAMPLED);
         quad = select(art + vec4f(-margin, margin), art, hard);
+        out.footprint_rule = vec3f(footprint, 0.0);
     }
-    out.point = select(quad.xy, quad.zw, vec2<bool>(flag(corner, 0u), flag(corner, 1u)));
+    let point = select(quad.xy, quad.zw, vec2<bool>(flag(corner, 0u), flag(corner, 1u)));
 
-    let local = (select(out.point, frame.size - out.point, flip) - pivot) * scale;
+    let local = (select(point, frame.size - point, flip) - pivot) * scale;
     let world = sprite.position_scale.xy + rotate(local, axis_of(turn));
     // The nudge settles which texel a pixel takes when its centre falls between two.
     let screen = rotate(world - view.center, view.axis) + view.middle - select(1.0 / 64.0, 0.0, FILTERED);
@@ -104,30 +121,32 @@ fn vertex(@builtin(vertex_index) corner: u32, sprite: Instance) -> Varyings {
     let visible = all(art.xy < art.zw);
     out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(clip, f32(bits.z >> 16u) / 65535.0, 1.0), visible);
 
-    out.gain = vec2f(opacity, select(opacity, 0.0, flag(bits.y, 18u)));
+    out.point = point - art.xy - 0.5;
+    out.last_gain = vec4f(art.zw - art.xy - 1.0, opacity, select(opacity, 0.0, flag(bits.y, 18u)));
     out.texels = frame.image.texels;
+    out.texels.x += dot(vec2u(art.xy) - ROUNDER_BITS, out.texels.yz);
     out.entries = frame.image.entries;
-    out.art = art;
     if SPRITE_TINTS {
         out.tint = sprite.tint;
-        out.tint_rule = ((bits.y >> 20u) & 15u) | ((bits.x >> 20u) << RULE_RANGE_SHIFT);
+        out.footprint_rule.z = f32(((bits.y >> 20u) & 15u) | ((bits.x >> 20u) << RULE_RANGE_SHIFT));
     }
     return out;
 }
 
-// One pixel of the art, tinted, in the target's space and premultiplied.
-fn tap(in: Varyings, pixel: vec2u) -> vec4f {
+// The texel nearest to a point on the art: tinted, in the target's space, premultiplied and weighted.
+fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     let image = PalswapImage(in.texels, in.entries);
-    let index = palswap_index(image, pixel);
+    let index = palswap_index(image, bitcast<vec2u>(point + ROUNDER));
     let color = palswap_color(image, index);
     var rgb = color.rgb;
     if SPRITE_TINTS || BATCH_TINT {
+        let rule = u32(in.footprint_rule.z);
         var range = 0u;
-        if (in.tint_rule | view.tint_rule) >> RULE_RANGE_SHIFT != 0u {
+        if (rule | view.tint_rule) >> RULE_RANGE_SHIFT != 0u {
             range = palswap_range(image, index);
         }
         if SPRITE_TINTS {
-            rgb = tint(rgb, range, in.tint_rule, in.tint);
+            rgb = tint(rgb, range, rule, in.tint);
         }
         if BATCH_TINT {
             rgb = tint(rgb, range, view.tint_rule, view.tint);
@@ -136,40 +155,76 @@ fn tap(in: Varyings, pixel: vec2u) -> vec4f {
     if LINEAR_TARGET {
         rgb = palswap_linear_from_encoded(rgb);
     }
-    return vec4f(rgb * color.a, color.a);
+    let gain = in.last_gain.zw * (color.a * weight);
+    return vec4f(rgb * gain.x, gain.y);
 }
 
-// The mean of the art over the pixel's footprint. It is one tap where that lies within a texel,
-// bilinear where it is a texel wide, and a box filter beyond.
-fn filtered(in: Varyings) -> vec4f {
-    let center = clamp(in.point, in.window.xy, in.window.zw);
-    let low = max(center - in.footprint * 0.5, in.window.xy);
-    let high = min(center + in.footprint * 0.5, in.window.zw);
+// The mean of the art over the pixel's footprint: one tap where that lies within a texel, and a
+// tap for each texel that it touches beyond.
+fn area(in: Varyings) -> vec4f {
+    let footprint = in.footprint_rule.xy;
+    let center = clamp(in.point + 0.5, in.window.xy, in.window.zw);
+    let low = max(center - footprint * 0.5, in.window.xy);
+    let high = min(center + footprint * 0.5, in.window.zw);
     // A sliver too thin to see is not worth a tap.
-    let sliver = min(in.footprint, vec2f(1.0)) / 1024.0;
-    let first = max(floor(low + sliver), in.art.xy);
-    let end = min(high - sliver, in.art.zw);
+    let sliver = min(footprint, vec2f(1.0)) / 1024.0;
+    let first = max(floor(low + sliver), vec2f(0.0));
+    let end = min(high - sliver, in.last_gain.xy + 1.0);
 
     var sum = vec4f(0.0);
     var texel = first;
     while all(texel < end) {
         let cover = min(texel + 1.0, high) - max(texel, low);
-        sum += tap(in, vec2u(vec2i(texel))) * (cover.x * cover.y);
+        sum += tap(in, texel, cover.x * cover.y);
         texel = select(vec2f(first.x, texel.y + 1.0), vec2f(texel.x + 1.0, texel.y), texel.x + 1.0 < end.x);
     }
     return sum / ((high.x - low.x) * (high.y - low.y));
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+// What `area` gives when the footprint is one texel, without its loop.
+fn bilinear(in: Varyings) -> vec4f {
+    let point = clamp(in.point, in.window.xy, in.window.zw - 1.0);
+    let corner = floor(point);
+    // The two columns and the two rows, each with its weight, which is 0 off the art.
+    let wanted = vec4f(corner, corner + 1.0);
+    let at = clamp(wanted, vec4f(0.0), in.last_gain.xyxy);
+    let weight = select(vec4f(0.0), vec4f(1.0 - (point - corner), point - corner), at == wanted);
+    let share = weight.xzxz * weight.yyww;
+    return tap(in, at.xy, share.x) + tap(in, at.zy, share.y) + tap(in, at.xw, share.z) + tap(in, at.zw, share.w);
+}
+
+fn shade(in: Varyings) -> vec4f {
     var color: vec4f;
-    if FILTERED {
-        color = filtered(in);
+    if BILINEAR {
+        color = bilinear(in);
+    } else if FILTERED {
+        color = area(in);
     } else {
-        color = tap(in, palswap_nearest(in.art, in.point));
+        color = tap(in, clamp(in.point, vec2f(0.0), in.last_gain.xy), 1.0);
     }
-    if DISCARD_CLEAR && color.a * in.gain.x == 0.0 {
+    if DISCARD_CLEAR && all(color == vec4f(0.0)) {
         discard;
     }
-    return color * in.gain.xxxy;
+    return color;
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) corner: u32, sprite: Instance) -> Varyings {
+    return place(corner, sprite);
+}
+
+@vertex
+fn vertex_few(@builtin(vertex_index) corner: u32, sprite: Instance) -> FewVaryings {
+    let out = place(corner, sprite);
+    return FewVaryings(out.position, out.point, out.last_gain, out.texels, out.entries);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return shade(in);
+}
+
+@fragment
+fn fragment_few(in: FewVaryings) -> @location(0) vec4f {
+    return shade(Varyings(in.position, in.point, in.last_gain, in.texels, in.entries, vec4f(), vec3f(), vec4f()));
 }

@@ -57,35 +57,38 @@ impl Swap {
         let len = rgba.len();
         let pixels = bytemuck::try_cast_slice_mut(rgba);
         let pixels = pixels.map_err(|_| Error::Usage(format!("{len} bytes are not a whole number of RGBA pixels")))?;
-        if self.appearance.keeps_fixed() {
-            self.recolor(pixels, |color| color);
-        } else {
-            // Art repeats few colours, so remembering them skips nearly all of the tint's maths.
-            let mut memory = [(Color::CLEAR, Color::CLEAR); 1024];
-            self.recolor(pixels, |color| {
-                let known = &mut memory[(color.bits().wrapping_mul(0x9e37_79b1) >> 22) as usize];
-                if known.0 != color {
-                    *known = (color, self.appearance.fixed_color(color));
-                }
-                known.1
-            });
-        }
+        // Art repeats few colours. Remembering each one's result leaves a multiply, a load and a
+        // predictable branch for nearly every pixel.
+        let mut memory = [(0, 0); 4096];
+        each_visible_block(pixels, |pixel| {
+            let known = &mut memory[(pixel.wrapping_mul(0x9e37_79b1) >> 20) as usize];
+            if known.0 != pixel {
+                *known = (pixel, self.swapped(Color::from_bits(pixel)).bits());
+            }
+            known.1
+        });
         Ok(())
     }
 
-    fn recolor(&self, pixels: &mut [Color], mut fixed: impl FnMut(Color) -> Color) {
-        let mut swap = |pixel: &mut Color| {
-            if pixel.a != 0 {
-                *pixel = self.shades.get(*pixel).map_or_else(|| fixed(*pixel), |shade| shade.faded(pixel.a));
-            }
-        };
-        let (blocks, rest) = pixels.as_chunks_mut::<16>();
-        for block in blocks {
-            // Most of a sheet is transparent, and this test is a few SIMD instructions.
-            if block.iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 != 0 {
-                block.iter_mut().for_each(&mut swap);
-            }
+    #[cold]
+    fn swapped(&self, pixel: Color) -> Color {
+        match self.shades.get(pixel) {
+            _ if pixel.a == 0 => pixel,
+            Some(shade) => shade.faded(pixel.a),
+            None if self.appearance.keeps_fixed() => pixel,
+            None => self.appearance.fixed_color(pixel),
         }
-        rest.iter_mut().for_each(swap);
     }
+}
+
+fn each_visible_block(pixels: &mut [Color], mut swap: impl FnMut(u32) -> u32) {
+    let mut swap = |pixel: &mut [u8; 4]| *pixel = swap(u32::from_le_bytes(*pixel)).to_le_bytes();
+    let (blocks, rest) = bytemuck::cast_slice_mut::<Color, [u8; 4]>(pixels).as_chunks_mut::<16>();
+    for block in blocks {
+        // Most of a sheet is transparent, and this test is a few SIMD instructions.
+        if block.iter().fold(0, |bits, &pixel| bits | u32::from_le_bytes(pixel)) >> 24 != 0 {
+            block.iter_mut().for_each(&mut swap);
+        }
+    }
+    rest.iter_mut().for_each(swap);
 }

@@ -49,6 +49,11 @@ impl Image {
         &self.bytes
     }
 
+    /// The RGBA bytes, with no copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     /// The pixels, row by row.
     pub fn pixels(&self) -> &[Color] {
         bytemuck::cast_slice(&self.bytes)

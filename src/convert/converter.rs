@@ -1,5 +1,4 @@
 use std::{
-    borrow::Cow,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
 };
@@ -9,7 +8,7 @@ use rayon::prelude::*;
 use super::{
     SheetOptions, StrayReport,
     indexing::{self, Budget, Classifier, Indexer},
-    input::{self, Art},
+    input::{self, Art, Bands, Mode},
     manifest,
 };
 use crate::{Error, Image, Pack, Palette, Result};
@@ -124,8 +123,8 @@ impl Converter {
                 return None;
             }
             let (options, classifier) = (&self.options[source.options], &classifiers[source.options]);
-            let sheet =
-                self.art(source).and_then(|art| indexing::sheet(indexer, source, &art, options, classifier, &budget));
+            let sheet = self.open(source, options.grid.map(|[_, height]| height));
+            let sheet = sheet.and_then(|bands| indexing::sheet(indexer, source, bands, options, classifier, &budget));
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.sources.len());
             Some(sheet.map_err(|error| error.about(source)))
         };
@@ -151,19 +150,17 @@ impl Converter {
     pub fn mark_strays(&self) -> Result<Vec<(String, Image)>> {
         let classifiers = self.classifiers()?;
         let mark = |source: &Source| {
-            let art = self.art(source).map_err(|error| error.about(source))?;
+            let art = self.open(source, None).map_err(|error| error.about(source))?.art;
             Ok(indexing::mark(&art, &classifiers[source.options]).map(|picture| (source.name.clone(), picture)))
         };
         self.sources.par_iter().map(mark).filter_map(Result::transpose).collect()
     }
 
-    pub(super) fn art<'a>(&self, source: &'a Source) -> Result<Cow<'a, Art>> {
+    fn open<'a>(&self, source: &'a Source, band: Option<u32>) -> Result<Bands<'a>> {
+        let mode = if self.options[source.options].indexed { Mode::Slots } else { Mode::Exact };
         match &source.origin {
-            Origin::File(path) => {
-                let mode = if self.options[source.options].indexed { input::Mode::Slots } else { input::Mode::Exact };
-                input::read(path, mode).map(Cow::Owned)
-            }
-            Origin::Memory(art) => Ok(Cow::Borrowed(art)),
+            Origin::File(path) => Bands::open(path, mode, band),
+            Origin::Memory(art) => Ok(Bands::whole(art)),
         }
     }
 

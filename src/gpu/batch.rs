@@ -2,12 +2,11 @@ use std::{borrow::Borrow, sync::Arc};
 
 use super::{
     Renderer,
-    instance::{Instance, is_whole},
-    lock,
-    looks::RowsInUse,
-    pipelines::Needs,
+    buffers::{Buffers, Content},
+    pipelines::{Needs, Sampling},
+    survey::fraction,
 };
-use crate::{Camera, Error, PackId, Result, Sprite, Tint, color::unit, limits, palette::Range, sprite::RangeKey};
+use crate::{Camera, Error, Result, Sprite, Tint, color::unit, limits, sprite::RangeKey};
 
 /// How sprites are resampled. Filtering follows the palette lookup, on premultiplied colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,24 +37,6 @@ pub struct Batch {
     gathered: Vec<Sprite>,
 }
 
-/// What belongs to one renderer's device.
-#[derive(Debug)]
-struct Buffers {
-    renderer: u32,
-    view: wgpu::Buffer,
-    view_group: wgpu::BindGroup,
-    instances: wgpu::Buffer,
-    rows_in_use: RowsInUse,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Content {
-    pack: PackId,
-    len: u32,
-    tinted: bool,
-    on_grid: bool,
-}
-
 /// Twin of `View` in `shaders/sprite.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -75,7 +56,7 @@ impl Batch {
     /// An empty batch.
     pub fn new(renderer: &Renderer) -> Self {
         Self {
-            buffers: Buffers::new(renderer),
+            buffers: Buffers::new(renderer, size_of::<View>()),
             content: None,
             camera: Camera::new(0, 0),
             filter: Filter::default(),
@@ -123,7 +104,7 @@ impl Batch {
     /// Sets a tint to apply after each sprite's own. The default tint changes nothing.
     pub fn set_tint(&mut self, renderer: &Renderer, tint: &Tint) -> Result<()> {
         if let (Some(range), None) = (tint.range(), renderer.ranges.tint_rule(tint.effect, RangeKey::reach(tint))) {
-            return Err(Error::unknown("range", range, range_names(renderer)));
+            return Err(Error::unknown("range", range, renderer.range_names()));
         }
         self.tint.clone_from(tint);
         self.write_view(renderer);
@@ -149,13 +130,16 @@ impl Batch {
         };
         let Ok(pack) = renderer.pack(content.pack) else { return false };
 
-        let camera_on_grid = rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(is_whole);
-        let filtered = match self.filter {
-            Filter::Nearest => false,
-            Filter::Crisp => !(content.on_grid && pack.whole_pivots && camera_on_grid),
-            Filter::Smooth => true,
+        let camera_on_grid =
+            rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(|x| fraction(x) == 0);
+        let sampling = match self.filter {
+            Filter::Nearest => Sampling::Nearest,
+            Filter::Crisp if content.survey.is_on_grid() && pack.whole_pivots && camera_on_grid => Sampling::Nearest,
+            Filter::Smooth if content.survey.least_scale() * zoom.abs() >= 1.0 => Sampling::Bilinear,
+            Filter::Crisp | Filter::Smooth => Sampling::Area,
         };
-        let needs = Needs { filtered, sprite_tints: content.tinted, batch_tint: !self.tint.effect.is_none() };
+        let batch_tint = !self.tint.effect.is_none();
+        let needs = Needs { sampling, sprite_tints: content.survey.is_tinted(), batch_tint, paged: pack.is_paged() };
         pass.set_pipeline(renderer.pipelines.get(&renderer.gpu, needs));
         pass.set_bind_group(0, renderer.bind(pack).as_ref(), &[]);
         pass.set_bind_group(1, &self.buffers.view_group, &[]);
@@ -169,7 +153,7 @@ impl Batch {
 
     fn write_view(&mut self, renderer: &Renderer) {
         if self.buffers.renderer != renderer.serial {
-            (self.buffers, self.content) = (Buffers::new(renderer), None);
+            (self.buffers, self.content) = (Buffers::new(renderer, size_of::<View>()), None);
         }
         let Camera { size, center, zoom, rotation } = self.camera;
         let tint = self.tint.effect.value;
@@ -186,89 +170,4 @@ impl Batch {
         };
         renderer.gpu.queue.write_buffer(&self.buffers.view, 0, bytemuck::bytes_of(&view));
     }
-}
-
-impl Buffers {
-    fn new(renderer: &Renderer) -> Self {
-        let view = renderer.gpu.buffer("palswap view", size_of::<View>(), wgpu::BufferUsages::UNIFORM);
-        let view_group = renderer.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("palswap view"),
-            layout: &renderer.pipelines.view_layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: view.as_entire_binding() }],
-        });
-        let instances = Self::instances(renderer, 16);
-        Self { renderer: renderer.serial, view, view_group, instances, rows_in_use: renderer.looks.track() }
-    }
-
-    fn instances(renderer: &Renderer, len: usize) -> wgpu::Buffer {
-        renderer.gpu.buffer("palswap sprites", len * size_of::<Instance>(), wgpu::BufferUsages::VERTEX)
-    }
-
-    /// Encodes `len` sprites straight into the queue's staging memory.
-    fn write(
-        &mut self,
-        renderer: &Renderer,
-        len: usize,
-        sprites: impl Iterator<Item: Borrow<Sprite>>,
-    ) -> Result<Option<Content>> {
-        let mut rows_in_use = lock(&self.rows_in_use);
-        rows_in_use.clear();
-        rows_in_use.resize(renderer.looks.by_row().len(), false);
-
-        let most = (renderer.gpu.device.limits().max_buffer_size / size_of::<Instance>() as u64)
-            .min(limits::SPRITES as u64) as usize;
-        limits::check(len, most, "sprites in a batch")?;
-        let mut sprites = sprites.peekable();
-        let (Some(first), Some(bytes)) = (sprites.peek(), wgpu::BufferSize::new((len * size_of::<Instance>()) as u64))
-        else {
-            return Ok(None);
-        };
-        let id = first.borrow().frame.sheet.pack;
-        let pack = renderer.pack(id).map_err(|error| error.about("sprite 0"))?;
-        if self.instances.size() < bytes.get() {
-            self.instances = Self::instances(renderer, (len + len / 2).min(most));
-        }
-        let staging = renderer.gpu.queue.write_buffer_with(&self.instances, 0, bytes);
-        let mut staging = staging.ok_or_else(|| Error::Device("the device is lost or out of memory".into()))?;
-
-        let mut content = Content { pack: id, len: 0, tinted: false, on_grid: true };
-        let (places, _) = staging.slice(..).into_chunks::<{ size_of::<Instance>() }>();
-        for (place, sprite) in places.into_iter().zip(sprites) {
-            let sprite = sprite.borrow();
-            let known = sprite.frame.sheet.pack == id && renderer.looks.is_live(sprite.look);
-            let (true, Some(slot), Some(tint_rule)) =
-                (known, pack.slots.get(sprite.frame), renderer.ranges.tint_rule(sprite.effect, sprite.reach))
-            else {
-                return Err(fault(renderer, sprite, id).about(format_args!("sprite {}", content.len)));
-            };
-            let mut instance = Instance::new(sprite, slot, tint_rule);
-            if !instance.is_finite() {
-                instance = bytemuck::Zeroable::zeroed();
-            }
-            rows_in_use[sprite.look.row as usize] = true;
-            content.tinted |= tint_rule != 0;
-            content.on_grid &= instance.is_on_grid();
-            content.len += 1;
-            place.write(bytemuck::cast(instance));
-        }
-        Ok(Some(content))
-    }
-}
-
-/// Why a sprite cannot go in a batch of `pack`.
-#[cold]
-fn fault(renderer: &Renderer, sprite: &Sprite, pack: PackId) -> Error {
-    if sprite.frame.sheet.pack != pack {
-        return Error::Usage(
-            "its frame is of another pack than the first sprite's; a batch draws from one pack".into(),
-        );
-    }
-    renderer.address(sprite.frame, sprite.look).err().unwrap_or_else(|| {
-        let known: Vec<_> = range_names(renderer).collect();
-        Error::Usage(format!("its tint names a range that no pack has; the ranges are: {}", known.join(", ")))
-    })
-}
-
-fn range_names(renderer: &Renderer) -> impl Iterator<Item = &str> {
-    renderer.palettes().flat_map(|palette| palette.ranges()).map(Range::name)
 }

@@ -8,8 +8,7 @@ use crate::{
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Instance {
-    position: [f32; 2],
-    scale: [f32; 2],
+    position_scale: [f32; 4],
     pivot: [f32; 2],
     crop: [u16; 4],
     tint: Color,
@@ -28,17 +27,22 @@ impl Instance {
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint16x4, 3 => Unorm8x4, 4 => Uint32x3],
     };
 
+    /// Crops it to nothing.
+    #[inline]
+    pub fn hide(&mut self) {
+        self.crop = [0; 4];
+    }
+
     #[inline]
     pub fn new(sprite: &Sprite, slot: u32, tint_rule: u32) -> Self {
         Self {
-            position: sprite.position,
-            scale: sprite.scale,
-            pivot: sprite.pivot.unwrap_or_default(),
+            position_scale: bytemuck::cast([sprite.position, sprite.scale]),
+            pivot: sprite.pivot,
             crop: sprite.crop,
             tint: sprite.effect.value,
             frame: slot | u32::from(sprite.flip.0) << 18 | tint_rule >> 4 << 20,
             look: sprite.look.row
-                | u32::from(sprite.pivot.is_some()) << 17
+                | u32::from(sprite.has_pivot) << 17
                 | u32::from(sprite.additive) << 18
                 | (tint_rule & 15) << 20
                 | u32::from(sprite.opacity) << 24,
@@ -46,28 +50,6 @@ impl Instance {
             depth: sprite.depth,
         }
     }
-
-    /// Whether its texels land on whole pixels, under a camera that keeps whole numbers whole.
-    #[inline]
-    pub fn is_on_grid(&self) -> bool {
-        [self.position, self.scale, self.pivot]
-            .as_flattened()
-            .iter()
-            .fold(self.turn % 0x4000 == 0, |all, &x| all & is_whole(x))
-    }
-
-    /// GPUs differ on what a quad at NaN or infinity covers.
-    #[inline]
-    pub fn is_finite(&self) -> bool {
-        [self.position, self.scale, self.pivot].as_flattened().iter().fold(true, |all, x| all & x.is_finite())
-    }
-}
-
-/// Adding this much rounds the fraction away, where `round` would be a library call.
-#[inline]
-pub(super) fn is_whole(x: f32) -> bool {
-    const ROUNDER: f32 = (3 << 22) as f32;
-    (x + ROUNDER) - ROUNDER == x
 }
 
 /// The numbers, from 1, that the shader knows ranges by. They are the same for every pack.

@@ -70,6 +70,10 @@ impl LoadedPack {
         Ok(Self { catalog, slots, whole_pivots, atlas, frames, layout, palette })
     }
 
+    pub fn is_paged(&self) -> bool {
+        self.atlas.pages() > 1
+    }
+
     pub fn palette(&self) -> MutexGuard<'_, PaletteBinding> {
         lock(&self.palette)
     }

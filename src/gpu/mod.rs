@@ -2,6 +2,7 @@
 
 mod atlas;
 mod batch;
+mod buffers;
 mod frames;
 mod instance;
 mod loaded;
@@ -10,6 +11,7 @@ mod offscreen;
 mod pipelines;
 mod renderer;
 mod rows;
+mod survey;
 mod texture;
 
 pub use batch::{Batch, Filter};

@@ -48,11 +48,29 @@ impl Target {
 }
 
 /// What a batch asks of the shader. Each combination is a pipeline without the rest.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Needs {
-    pub filtered: bool,
+    pub sampling: Sampling,
     pub sprite_tints: bool,
     pub batch_tint: bool,
+    /// Whether the pack's atlas has several pages.
+    pub paged: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sampling {
+    Nearest,
+    Bilinear,
+    Area,
+}
+
+impl Needs {
+    fn number(self) -> usize {
+        (self.sampling as usize) << 3
+            | usize::from(self.sprite_tints) << 2
+            | usize::from(self.batch_tint) << 1
+            | usize::from(self.paged)
+    }
 }
 
 #[derive(Debug)]
@@ -62,7 +80,7 @@ pub(super) struct Pipelines {
     pub target: Target,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
-    variants: [OnceLock<wgpu::RenderPipeline>; 8],
+    variants: [OnceLock<wgpu::RenderPipeline>; 24],
 }
 
 impl Pipelines {
@@ -106,14 +124,14 @@ impl Pipelines {
 
     /// Compiles the variant on first use.
     pub fn get(&self, gpu: &Gpu, needs: Needs) -> &wgpu::RenderPipeline {
-        let variant =
-            usize::from(needs.filtered) | usize::from(needs.sprite_tints) << 1 | usize::from(needs.batch_tint) << 2;
-        self.variants[variant].get_or_init(|| self.create(gpu, needs))
+        self.variants[needs.number()].get_or_init(|| self.create(gpu, needs))
     }
 
-    pub fn compile_all(&self, gpu: &Gpu) {
-        for bits in 0..self.variants.len() {
-            self.get(gpu, Needs { filtered: bits & 1 != 0, sprite_tints: bits & 2 != 0, batch_tint: bits & 4 != 0 });
+    pub fn compile_all(&self, gpu: &Gpu, paged: bool) {
+        for sampling in [Sampling::Nearest, Sampling::Bilinear, Sampling::Area] {
+            for tints in 0..4 {
+                self.get(gpu, Needs { sampling, sprite_tints: tints & 1 != 0, batch_tint: tints & 2 != 0, paged });
+            }
         }
     }
 
@@ -122,10 +140,14 @@ impl Pipelines {
             ("LINEAR_TARGET", self.target.is_linear()),
             ("MULTISAMPLED", self.target.samples > 1),
             ("DISCARD_CLEAR", self.target.writes_depth_or_stencil()),
-            ("FILTERED", needs.filtered),
+            ("PALSWAP_PAGED", needs.paged),
+            ("FILTERED", needs.sampling != Sampling::Nearest),
+            ("BILINEAR", needs.sampling == Sampling::Bilinear),
             ("SPRITE_TINTS", needs.sprite_tints),
             ("BATCH_TINT", needs.batch_tint),
         ];
+        let has_few_varyings = needs.sampling == Sampling::Nearest && !needs.sprite_tints;
+        let [vertex, fragment] = if has_few_varyings { ["vertex_few", "fragment_few"] } else { ["vertex", "fragment"] };
         let constants = &constants.map(|(name, on)| (name, f64::from(on)));
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -133,13 +155,13 @@ impl Pipelines {
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: Some("vertex"),
+                entry_point: Some(vertex),
                 compilation_options: options.clone(),
                 buffers: &[Some(Instance::LAYOUT)],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
-                entry_point: Some("fragment"),
+                entry_point: Some(fragment),
                 compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: self.target.format,

@@ -148,9 +148,9 @@ impl Renderer {
         }
     }
 
-    /// Compiles every variant of the shader now, so that the first tint or zoom in play does not wait for one.
+    /// Compiles every variant of the shader for the loaded packs now, so that the first tint or zoom in play does not wait for one.
     pub fn compile_pipelines(&self) {
-        self.pipelines.compile_all(&self.gpu);
+        self.packs.iter().for_each(|pack| self.pipelines.compile_all(&self.gpu, pack.is_paged()));
     }
 
     /// Sizes and counts.
@@ -198,7 +198,11 @@ impl Renderer {
         pack.bind_group(&self.gpu, &self.pipelines.pack_layout, &colors)
     }
 
-    pub(super) fn palettes(&self) -> impl Iterator<Item = &Palette> + Clone {
+    pub(super) fn range_names(&self) -> impl Iterator<Item = &str> {
+        self.palettes().flat_map(Palette::ranges).map(|range| range.name())
+    }
+
+    fn palettes(&self) -> impl Iterator<Item = &Palette> + Clone {
         self.packs.iter().map(|pack| &pack.catalog.palette)
     }
 

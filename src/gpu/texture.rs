@@ -59,6 +59,10 @@ impl LinearTexture {
         Self { texture, view }
     }
 
+    pub fn pages(&self) -> u32 {
+        self.texture.depth_or_array_layers()
+    }
+
     pub fn page_height(&self) -> u32 {
         self.texture.height()
     }
@@ -76,7 +80,7 @@ impl LinearTexture {
     /// Writes all of the texture at once, which spares wgpu from clearing it first.
     pub fn fill<T: bytemuck::Pod>(&self, gpu: &Gpu, mut texels: Vec<T>) {
         texels.resize(self.capacity(), T::zeroed());
-        let page = self.capacity() / self.texture.depth_or_array_layers() as usize;
+        let page = self.capacity() / self.pages() as usize;
         for (texels, layer) in texels.chunks(page).zip(0..) {
             self.write_rows(gpu, wgpu::Origin3d { x: 0, y: 0, z: layer }, self.texture.width() as usize, texels);
         }

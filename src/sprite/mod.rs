@@ -37,7 +37,9 @@ pub struct LookId {
 pub struct Sprite {
     pub(crate) position: [f32; 2],
     pub(crate) scale: [f32; 2],
-    pub(crate) pivot: Option<[f32; 2]>,
+    /// Zero unless `has_pivot`. An `Option` would cost a branch for each sprite.
+    pub(crate) pivot: [f32; 2],
+    pub(crate) has_pivot: bool,
     /// Left, top, right and bottom, in the frame's pixels.
     pub(crate) crop: [u16; 4],
     pub(crate) frame: FrameId,
@@ -80,7 +82,8 @@ impl Sprite {
         Self {
             position: [0.0; 2],
             scale: [1.0; 2],
-            pivot: None,
+            pivot: [0.0; 2],
+            has_pivot: false,
             crop: [0, 0, u16::MAX, u16::MAX],
             frame,
             look: LookId::default(),
@@ -116,7 +119,7 @@ impl Sprite {
     /// Replaces the frame's own pivot, in pixels from its top left corner.
     #[inline]
     pub fn pivot(self, x: f32, y: f32) -> Self {
-        Self { pivot: Some([x, y]), ..self }
+        Self { pivot: [x, y], has_pivot: true, ..self }
     }
 
     /// Scales about the pivot. A negative scale mirrors about it.

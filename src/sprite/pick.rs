@@ -22,7 +22,7 @@ impl Pack {
 
     fn meaning_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<Meaning> {
         let frame = self.frame(sprite.frame).ok().filter(|_| sprite.opacity > 0)?;
-        let pivot = sprite.pivot.unwrap_or_else(|| frame.pivot());
+        let pivot = if sprite.has_pivot { sprite.pivot } else { frame.pivot() };
         let mut offset = [0, 1].map(|axis| point[axis] - sprite.position[axis]);
         if sprite.turn != 0 {
             offset = rotate(offset, -sprite.radians());

@@ -71,6 +71,25 @@ fn indexed_pngs_keep_their_transparency_at_every_depth() {
 }
 
 #[test]
+fn a_sheet_that_is_decoded_in_bands_is_whole_and_checked_to_its_end() {
+    let (folder, art) = (Folder::with_manifest("[[sheets]]\nfiles = ['a.png']\ngrid = [4, 3]"), noise(1, 8, 12, 20));
+    assert_same(&as_drawn(folder.png("a.png", &art).build()), &art);
+
+    let rows: Vec<&[u8]> = vec![&[0, 1, 0, 0]; 6];
+    let file = |rows: &[&[u8]]| raw_png([4, 6], 8, INDEXED, &[(b"PLTE", &rgb(&BLUE[..2]))], rows);
+    assert_same(
+        &as_drawn(folder.write("a.png", file(&rows)).build()),
+        &Image::from_fn(4, 6, |x, _| BLUE[usize::from(x == 1)]),
+    );
+    assert_fails(folder.write("a.png", file(&rows[..5])).build(), &["damaged"]);
+    assert_fails(folder.write("a.png", file(&[&rows[..5], &[&[0, 0, 2, 0]]].concat())).build(), &["2,5"]);
+    let mut bad_checksum = file(&rows);
+    let at = bad_checksum.len() - 13;
+    bad_checksum[at] ^= 1;
+    assert_fails(folder.write("a.png", bad_checksum).build(), &["damaged"]);
+}
+
+#[test]
 fn two_slots_of_one_colour_swap_differently() {
     let folder = Folder::new();
     let manifest = "ranges.faction = { source = 'red', slots = [2], ramps.red = ['#ff0000'], ramps.blue = ['#0000ff'] }\n[[sheets]]\nfiles = ['a.png']\n";

@@ -36,16 +36,18 @@ pub fn prepare(_: &[Game]) {
     for count in [1_000, 1_000_000] {
         let sprites: Vec<_> =
             scattered(&pack, count).iter().zip(looks.iter().cycle()).map(|(sprite, &look)| sprite.look(look)).collect();
-        let (bytes, mut copy, buffer, mut batch) =
-            (vec![1u8; count * 48], vec![0u8; count * 48], bare::buffer(&gpu, count * 48), Batch::new(&renderer));
+        let (bytes, mut copy, mut batch) = (vec![1u8; count * 48], vec![0u8; count * 48], Batch::new(&renderer));
+        // On a device of its own, so that neither contestant crowds the other's staging memory.
+        let other = Gpu::open(gpu.backends);
+        let buffer = bare::buffer(&other, count * 48);
         let then_finish = |time: Duration| {
-            finish(&gpu);
+            [&gpu, &other].into_iter().for_each(finish);
             time
         };
         let mut race = Race::default();
         race.add("a plain copy of the instance bytes", || black_box(&mut copy).copy_from_slice(&bytes));
         race.add_timed("Queue::write_buffer of those bytes", || {
-            then_finish(timed(|| gpu.queue.write_buffer(&buffer, 0, &bytes)))
+            then_finish(timed(|| other.queue.write_buffer(&buffer, 0, &bytes)))
         });
         race.add_timed("Batch::prepare, moving each sprite", || {
             let moved = sprites.iter().map(|sprite| sprite.at(sprite.position()[0] + 0.5, sprite.position()[1]));

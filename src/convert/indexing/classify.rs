@@ -59,6 +59,7 @@ impl<'a> Classifier<'a> {
         Ok(Self { palette, shades, by_color, by_slot, in_palette, near_cubes })
     }
 
+    #[inline]
     pub fn meaning(&self, art: &Art, pixel: Color) -> Result<Meaning> {
         let color = art.color(pixel);
         let by_slot = art.slots.as_ref().and_then(|_| self.by_slot[usize::from(pixel.r)]);
@@ -68,15 +69,18 @@ impl<'a> Classifier<'a> {
             Some(Claim { shade, rival: None }) => {
                 Ok(Meaning::Shade(Entry { alpha: pixel.a, ..self.shades[shade as usize].0 }))
             }
-            Some(Claim { shade, rival: Some(rival) }) => {
-                let [first, second] = [shade, rival].map(|shade| self.describe(self.shades[shade as usize].0));
-                Err(Error::Input(format!(
-                    "{} is both {first} and {second}. Settle it in this sheet's [[sheets]] entry: list the ranges that \
-                     apply with `ranges = [...]`, or for indexed art let its slots decide with `indexed = true`",
-                    color.opaque()
-                )))
-            }
+            Some(Claim { shade, rival: Some(rival) }) => Err(self.conflict(color, [shade, rival])),
         }
+    }
+
+    #[cold]
+    fn conflict(&self, color: Color, shades: [u32; 2]) -> Error {
+        let [first, second] = shades.map(|shade| self.describe(self.shades[shade as usize].0));
+        Error::Input(format!(
+            "{} is both {first} and {second}. Settle it in this sheet's [[sheets]] entry: list the ranges that \
+             apply with `ranges = [...]`, or for indexed art let its slots decide with `indexed = true`",
+            color.opaque()
+        ))
     }
 
     /// Whether a fixed colour is outside a closed palette, or near a shade of an open one.

@@ -3,12 +3,7 @@
 use std::{cmp::Ordering, hash::BuildHasher};
 
 use super::Budget;
-use crate::{
-    Color, Error, Image, Result,
-    convert::{HashMap, input::Cell},
-    limits,
-    pack::Flip,
-};
+use crate::{Color, Error, Image, Result, convert::HashMap, limits, pack::Flip};
 
 /// A frame's pixels as numbers of its own colours, turned so that mirror images come out equal.
 pub(super) struct Trimmed {
@@ -53,12 +48,17 @@ impl Default for Indexer {
 }
 
 impl Indexer {
-    /// `None` if the cell is transparent.
-    pub(super) fn index(&mut self, image: &Image, cell: &Cell, budget: &Budget) -> Result<Option<Trimmed>> {
-        let [x, y] = cell.position.map(|at| at as usize);
+    /// `None` if the frame is transparent.
+    pub(super) fn index(
+        &mut self,
+        image: &Image,
+        position: [u32; 2],
+        size: [u32; 2],
+        budget: &Budget,
+    ) -> Result<Option<Trimmed>> {
+        let [x, y] = position.map(|at| at as usize);
         let stride = image.width() as usize;
-        let whole =
-            View { pixels: &image.pixels()[y * stride + x..], stride, size: cell.size.map(|side| side as usize) };
+        let whole = View { pixels: &image.pixels()[y * stride + x..], stride, size: size.map(|side| side as usize) };
         let Some((offset, view)) = whole.trimmed() else { return Ok(None) };
         let flip = (0..4).map(Flip).min_by(|&a, &b| view.compare(a, b)).unwrap_or_default();
 

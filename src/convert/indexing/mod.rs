@@ -18,11 +18,15 @@ pub use strays::{Stray, StrayReport};
 pub(super) use strays::{mark, warning};
 
 use self::indexer::Trimmed;
-use super::{SheetOptions, converter::Source, input::Art};
+use super::{
+    SheetOptions,
+    converter::Source,
+    input::{Bands, Cell},
+};
 use crate::{Frame, Result, Sheet, limits, pack::Meaning};
 
-/// From this many pixels on, one sheet's frames are shared among the threads.
-const LARGE_SHEET: usize = 1 << 22;
+/// From this many pixels on, the frames of one band are shared among the threads.
+const LARGE_BAND: usize = 1 << 20;
 
 /// A sheet whose frames do not yet share images or tables.
 pub(super) struct IndexedSheet {
@@ -59,34 +63,48 @@ impl Budget {
 pub(super) fn sheet(
     indexer: &mut Indexer,
     source: &Source,
-    art: &Art,
+    mut bands: Bands<'_>,
     options: &SheetOptions,
     classifier: &Classifier<'_>,
     budget: &Budget,
 ) -> Result<(IndexedSheet, Option<StrayReport>)> {
-    let cells = slice::cells(art, options, budget)?;
-    let index = |indexer: &mut Indexer, (number, cell)| {
-        let in_frame = |error: crate::Error| error.about(format_args!("frame {number}"));
-        let Some(trimmed) = indexer.index(&art.image, cell, budget).map_err(in_frame)? else { return Ok(None) };
-        let meanings: Result<_> = trimmed.colors.iter().map(|&pixel| classifier.meaning(art, pixel)).collect();
-        Ok(Some((trimmed, meanings.map_err(in_frame)?)))
-    };
-    let frames: Vec<_> = if art.image.pixels().len() < LARGE_SHEET {
-        cells.iter().enumerate().map(|cell| index(indexer, cell)).collect::<Result<_>>()?
-    } else {
-        // Collected in two steps, so that the error is the first frame's on any number of threads.
-        let outcomes: Vec<_> = cells.par_iter().enumerate().map_init(Indexer::default, index).collect();
-        outcomes.into_iter().collect::<Result<_>>()?
-    };
+    let size = bands.size();
+    let cells = slice::cells(&bands.art, size, options, budget)?;
+    let mut frames = Vec::with_capacity(cells.len());
+    for band in cells.chunks(cells.len() / bands.count()) {
+        if !frames.is_empty() {
+            bands.advance()?;
+        }
+        let (art, first) = (&*bands.art, frames.len());
+        let index = |indexer: &mut Indexer, (number, cell): (usize, &Cell)| {
+            let in_frame = |error: crate::Error| error.about(format_args!("frame {}", first + number));
+            let position = [cell.position[0], cell.position[1] % art.image.height()];
+            let Some(trimmed) = indexer.index(&art.image, position, cell.size, budget).map_err(in_frame)? else {
+                return Ok(None);
+            };
+            let mut meanings = Vec::with_capacity(trimmed.colors.len());
+            for &pixel in &trimmed.colors {
+                meanings.push(classifier.meaning(art, pixel).map_err(in_frame)?);
+            }
+            Ok(Some((trimmed, meanings)))
+        };
+        // All outcomes are collected, so that the error is the first frame's on any number of threads.
+        let outcomes: Vec<Result<_>> = match art.image.pixels().len() {
+            ..LARGE_BAND => band.iter().enumerate().map(|cell| index(indexer, cell)).collect(),
+            _ => band.par_iter().enumerate().map_init(Indexer::default, index).collect(),
+        };
+        outcomes.into_iter().try_for_each(|outcome| outcome.map(|frame| frames.push(frame)))?;
+    }
+    let art = &*bands.art;
     let strays = strays::find(source, art, &cells, &frames, classifier);
 
-    let frame = |cell: &super::input::Cell| {
+    let frame = |cell: &Cell| {
         let pivot = slice::half_pixels(options.pivot.or(cell.pivot).unwrap_or_default())?;
         Ok(Frame { position: cell.position, size: cell.size.map(|side| side as u16), pivot, art: None })
     };
     let sheet = Sheet {
         name: source.name.clone(),
-        size: [art.image.width(), art.image.height()],
+        size,
         frames: cells.iter().map(frame).collect::<Result<_>>()?,
         frame_names: art.frame_names.clone(),
         animations: slice::animations(art, options, cells.len())?,

@@ -10,8 +10,8 @@ use crate::{
     limits,
 };
 
-pub(super) fn cells(art: &Art, options: &SheetOptions, budget: &Budget) -> Result<Vec<Cell>> {
-    let whole = [Cell::at([0, 0], [art.image.width(), art.image.height()])];
+pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, budget: &Budget) -> Result<Vec<Cell>> {
+    let whole = [Cell::at([0, 0], size)];
     let pictures = if art.cells.is_empty() { &whole } else { art.cells.as_slice() };
     if options.grid.is_some() && !art.frame_names.is_empty() {
         return Err(Error::input("it lists its own frames, so it cannot have a `grid`"));

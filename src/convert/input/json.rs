@@ -113,8 +113,8 @@ pub(super) fn read(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
     let sheet = parse(bytes)?;
     let frames = frames(sheet.frames)?;
     let image = image_path(path, bytes)?;
-    let packed = contents(&image, limits::FILE_BYTES).and_then(|bytes| decode(&image, &bytes, mode));
-    let packed = packed.map_err(|error| error.about(image.display()))?;
+    let packed = contents(&image, limits::FILE_BYTES).and_then(|bytes| decode(&image, bytes, mode, None));
+    let (packed, _) = packed.map_err(|error| error.about(image.display()))?;
 
     let size = |frame: &Frame| frame.source_size.map_or([frame.frame.w, frame.frame.h], |size| [size.w, size.h]);
     let mut art = Art::strip(frames.iter().map(size))?;

@@ -2,6 +2,7 @@
 
 mod art;
 mod aseprite;
+mod bands;
 mod bytes;
 mod json;
 mod palette_file;
@@ -17,6 +18,7 @@ use std::{
 };
 
 pub(super) use art::{Art, Cell, check_size};
+pub(super) use bands::Bands;
 pub use palette_file::read_palette;
 pub(super) use swatches::read_ramps;
 
@@ -56,8 +58,12 @@ pub fn read_image(path: impl AsRef<Path>) -> Result<Image> {
 
 /// The caller names the file in an error.
 pub(super) fn read(path: &Path, mode: Mode) -> Result<Art> {
+    Ok(open(path, mode, None)?.0)
+}
+
+fn open(path: &Path, mode: Mode, band: Option<u32>) -> Result<(Art, Option<png::Rows>)> {
     let bytes = contents(path, limits::FILE_BYTES)?;
-    if json::is_json(&bytes) { json::read(path, &bytes, mode) } else { decode(path, &bytes, mode) }
+    if json::is_json(&bytes) { Ok((json::read(path, &bytes, mode)?, None)) } else { decode(path, bytes, mode, band) }
 }
 
 /// The files that reading `path` opens.
@@ -77,20 +83,20 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-fn decode(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
-    let art = match bytes {
-        [] => Err(Error::input("the file is empty")),
-        [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode),
-        [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read(bytes, mode),
+fn decode(path: &Path, bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art, Option<png::Rows>)> {
+    let (art, rows) = match bytes[..] {
+        [] => return Err(Error::input("the file is empty")),
+        [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode, band)?,
+        [_, _, _, _, 0xe0, 0xa5, ..] => (aseprite::read(&bytes, mode)?, None),
         _ if bytes.starts_with(b"version https://git-lfs") => {
-            Err(Error::input("this is a Git LFS pointer; run `git lfs pull`"))
+            return Err(Error::input("this is a Git LFS pointer; run `git lfs pull`"));
         }
-        _ => raster::read(path, bytes, mode),
-    }?;
+        _ => (raster::read(path, &bytes, mode)?, None),
+    };
     if mode == Mode::Slots && art.slots.is_none() {
         return Err(Error::input("`indexed = true` needs an indexed PNG or Aseprite file, and this is not one"));
     }
-    Ok(art)
+    Ok((art, rows))
 }
 
 fn contents(path: &Path, limit: usize) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use color_spaces::{ColorSpace, Lab};
 
-use super::{Mode, aseprite, bytes::Bytes, contents, decode, has_extension, raster::chunks, swatches};
+use super::{Mode, aseprite, bytes::Bytes, contents, has_extension, raster::chunks, read, swatches};
 use crate::{Color, Error, Result, limits};
 
 /// Reads the colours of a palette file, in order: GPL, JASC, RIFF, raw VGA, ACT, Adobe ASE, HEX,
@@ -24,6 +24,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
     let is_text = !bytes.iter().any(|&byte| byte < b'\t');
+    let picture = || Ok(swatches::rows(&read(path, Mode::Exact)?.image).concat());
     match bytes {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'P', b'A', b'L', b' ', rest @ ..] => riff(rest),
         [b'A', b'S', b'E', b'F', rest @ ..] => adobe_swatches(Bytes(rest)),
@@ -34,12 +35,10 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
         }
         _ if text.starts_with("GIMP Palette") => gimp(text),
         _ if text.starts_with("JASC-PAL") => jasc(text),
-        [0x89, b'P', b'N', b'G', ..] => Ok(swatches::rows(&decode(path, bytes, Mode::Exact)?.image).concat()),
+        [0x89, b'P', b'N', b'G', ..] => picture(),
         _ if matches!(bytes.len(), 768 | 772) && !(is_text && hex(path, text).is_ok()) => raw(path, bytes),
         _ if is_text => hex(path, text),
-        _ if image::guess_format(bytes).is_ok() => {
-            Ok(swatches::rows(&decode(path, bytes, Mode::Exact)?.image).concat())
-        }
+        _ if image::guess_format(bytes).is_ok() => picture(),
         _ => Err(Error::input(
             "this is not a palette that palswap reads: GPL, JASC, RIFF, VGA, ACT, ASE, HEX or paint.net, with any text as UTF-8",
         )),

@@ -8,9 +8,18 @@ use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 use super::{Art, Mode, check_size, tags};
 use crate::{Color, Error, Image, Result};
 
-type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
+type Reader = png::Reader<Cursor<Vec<u8>>>;
 
-pub(super) fn read(bytes: &[u8], mode: Mode) -> Result<Art> {
+/// The rows of a still picture that are yet to be decoded.
+pub(super) struct Rows {
+    reader: Reader,
+    table: Vec<Color>,
+    top: u32,
+}
+
+/// With `band`, a picture that is a whole number of bands high may come back as only its first,
+/// with the rows that follow.
+pub(super) fn read(bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art, Option<Rows>)> {
     let mut options = png::DecodeOptions::default();
     // Skipping a damaged tRNS chunk would make the art opaque.
     options.set_skip_ancillary_crc_failures(false);
@@ -30,11 +39,43 @@ pub(super) fn read(bytes: &[u8], mode: Mode) -> Result<Art> {
         Some(_) => palette.iter().zip(0..=255).map(|(color, slot)| Color::rgba(slot, 0, 0, color.a)).collect(),
         None => palette,
     };
-    let art = match info.animation_control {
-        Some(control) if control.num_frames > 0 => animated(&mut reader, size, &table, control, mode)?,
-        _ => picture(&mut reader, &table)?.into(),
+    let band = band.filter(|&band| !info.interlaced && band < size[1] && size[1].checked_rem(band) == Some(0));
+    let (art, rows) = match (info.animation_control, band) {
+        (Some(control), _) if control.num_frames > 0 => (animated(&mut reader, size, &table, control, mode)?, None),
+        (_, Some(band)) => {
+            let mut rows = Rows { reader, table, top: 0 };
+            (rows.next(band, Vec::new())?.into(), Some(rows))
+        }
+        _ => (picture(&mut reader, &table)?.into(), None),
     };
-    Ok(Art { slots, has_profile, ..art })
+    Ok((Art { slots, has_profile, ..art }, rows))
+}
+
+impl Rows {
+    pub fn full_height(&self) -> u32 {
+        self.reader.info().height
+    }
+
+    /// The next `height` rows, in the memory of `samples`.
+    pub fn next(&mut self, height: u32, mut samples: Vec<u8>) -> Result<Image> {
+        let (width, (color_type, bit_depth)) = (self.reader.info().width, self.reader.output_color_type());
+        let line_size = self.reader.output_line_size(width).unwrap_or_default();
+        samples.resize(line_size * height as usize, 0);
+        for line in samples.chunks_mut(line_size) {
+            self.reader.read_row(line).map_err(damaged)?;
+        }
+        self.top += height;
+        if self.top == self.full_height() {
+            // Reading past the last row checks the last checksum.
+            self.reader.next_row().map_err(damaged)?;
+        }
+        to_image(
+            samples,
+            &png::OutputInfo { width, height, color_type, bit_depth, line_size },
+            &self.table,
+            self.top - height,
+        )
+    }
 }
 
 fn damaged(cause: png::DecodingError) -> Error {
@@ -54,12 +95,17 @@ fn palette(info: &png::Info<'_>) -> Result<Vec<Color>> {
 }
 
 /// The next picture in the file. `table` has the colours of indexed art.
-fn picture(reader: &mut Reader<'_>, table: &[Color]) -> Result<Image> {
+fn picture(reader: &mut Reader, table: &[Color]) -> Result<Image> {
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let output = reader.next_frame(&mut samples).map_err(damaged)?;
     samples.truncate(output.buffer_size());
+    to_image(samples, &output, table, 0)
+}
+
+/// `top` is where the samples start in the file's picture.
+fn to_image(mut samples: Vec<u8>, output: &png::OutputInfo, table: &[Color], top: u32) -> Result<Image> {
     if output.color_type == ColorType::Indexed {
-        return expand(&samples, &output, table);
+        return expand(&samples, output, table, top);
     }
     if output.bit_depth == BitDepth::Sixteen {
         for i in 0..samples.len() / 2 {
@@ -73,12 +119,11 @@ fn picture(reader: &mut Reader<'_>, table: &[Color]) -> Result<Image> {
     Image::from_bytes(output.width, output.height, samples)
 }
 
-fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color]) -> Result<Image> {
+fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color], top: u32) -> Result<Image> {
     let (width, bits) = (output.width as usize, output.bit_depth as usize);
     let colors: [Color; 256] = std::array::from_fn(|index| table.get(index).copied().unwrap_or_default());
     let (mut image, mut unpacked) = (Image::new(output.width, output.height), Vec::new());
-    for (y, (mut indices, row)) in
-        samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(width)).enumerate()
+    for ((mut indices, row), y) in samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(width)).zip(top..)
     {
         if bits < 8 {
             unpacked.clear();
@@ -99,7 +144,7 @@ fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color]) -> Result<I
 }
 
 fn animated(
-    reader: &mut Reader<'_>,
+    reader: &mut Reader,
     size: [u32; 2],
     table: &[Color],
     control: png::AnimationControl,

@@ -1,0 +1,40 @@
+use std::{borrow::Cow, path::Path};
+
+use super::{Art, Mode, open, png::Rows};
+use crate::{Image, Result};
+
+/// A sheet, one band of rows at a time where the format allows, and otherwise whole.
+///
+/// One row of frames stays in the cache and needs no new memory, which costs more than indexing does.
+pub(in crate::convert) struct Bands<'a> {
+    /// Its image is the current band.
+    pub art: Cow<'a, Art>,
+    rest: Option<Rows>,
+}
+
+impl<'a> Bands<'a> {
+    pub fn open(path: &Path, mode: Mode, height: Option<u32>) -> Result<Self> {
+        open(path, mode, height).map(|(art, rest)| Self { art: Cow::Owned(art), rest })
+    }
+
+    pub fn whole(art: &'a Art) -> Self {
+        Self { art: Cow::Borrowed(art), rest: None }
+    }
+
+    /// Of the whole sheet.
+    pub fn size(&self) -> [u32; 2] {
+        [self.art.image.width(), self.rest.as_ref().map_or(self.art.image.height(), Rows::full_height)]
+    }
+
+    pub fn count(&self) -> usize {
+        (self.size()[1] / self.art.image.height()) as usize
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        if let Some(rows) = &mut self.rest {
+            let image = &mut self.art.to_mut().image;
+            *image = rows.next(image.height(), std::mem::replace(image, Image::new(0, 0)).into_bytes())?;
+        }
+        Ok(())
+    }
+}
