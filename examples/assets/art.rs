@@ -5,7 +5,7 @@ pub fn pack() -> ::palswap::Pack {
     ::palswap::Pack::from_bytes(include_bytes!("art.pack")).expect("the embedded pack is whole")
 }
 
-pub const PACK_ID: ::palswap::PackId = ::palswap::PackId::new(0x739edbf7);
+pub const PACK_ID: ::palswap::PackId = ::palswap::PackId::new(0x32145495);
 pub const KNIGHT: ::palswap::SheetId = ::palswap::SheetId::new(PACK_ID, 0);
 pub const ARCHER: ::palswap::SheetId = ::palswap::SheetId::new(PACK_ID, 1);
 pub const MAGE: ::palswap::SheetId = ::palswap::SheetId::new(PACK_ID, 2);

@@ -34,7 +34,9 @@ fn main() -> Result {
     app.add_plugins(DefaultPlugins.set(windowless).set(renderer).disable::<PipelinedRenderingPlugin>());
     app.insert_resource(ClearColor(Color::BLACK));
     // The sprites count as moving, as they do for the other contestants.
-    app.add_systems(Update, |mut places: Query<&mut Transform, With<Sprite>>| places.iter_mut().for_each(|mut place| place.set_changed()));
+    app.add_systems(Update, |mut places: Query<&mut Transform, With<Sprite>>| {
+        places.iter_mut().for_each(|mut place| place.set_changed())
+    });
     app.finish();
     app.cleanup();
 
@@ -43,12 +45,23 @@ fn main() -> Result {
     let mut handles = Vec::new();
     for path in textures {
         let (png, usage) = (ImageType::Extension("png"), RenderAssetUsages::default());
-        let image = Image::from_buffer(&std::fs::read(path)?, png, CompressedImageFormats::NONE, true, ImageSampler::nearest(), usage)?;
+        let image = Image::from_buffer(
+            &std::fs::read(path)?,
+            png,
+            CompressedImageFormats::NONE,
+            true,
+            ImageSampler::nearest(),
+            usage,
+        )?;
         handles.push(images.add(image));
     }
     app.world_mut().spawn((Camera2d, RenderTarget::from(target.clone()), Msaa::Off));
     for (order, &(texture, [left, top, across, down], [x, y])) in sprites.iter().enumerate() {
-        let sprite = Sprite { image: handles[texture].clone(), rect: Some(Rect::new(left, top, left + across, top + down)), ..default() };
+        let sprite = Sprite {
+            image: handles[texture].clone(),
+            rect: Some(Rect::new(left, top, left + across, top + down)),
+            ..default()
+        };
         let place = Transform::from_xyz(x - width as f32 / 2.0, height as f32 / 2.0 - y, order as f32 / 1024.0);
         app.world_mut().spawn((sprite, Anchor::TOP_LEFT, place));
     }

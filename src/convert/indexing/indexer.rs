@@ -36,14 +36,14 @@ pub(in crate::convert) struct Indexer {
     /// Direct-mapped, so nearly every pixel costs a multiply, a load and a predictable branch.
     /// An empty slot reads as clear with index 0, which is true.
     cache: Vec<(u32, u16)>,
-    /// Asked only when the cache misses.
-    numbers: HashMap<u32, u16>,
+    /// The colours that have lost their slot to another.
+    evicted: HashMap<u32, u16>,
     row: Vec<u16>,
 }
 
 impl Default for Indexer {
     fn default() -> Self {
-        Self { cache: vec![(0, 0); 1 << CACHE_BITS], numbers: HashMap::default(), row: Vec::new() }
+        Self { cache: vec![(0, 0); 1 << CACHE_BITS], evicted: HashMap::default(), row: Vec::new() }
     }
 }
 
@@ -70,7 +70,7 @@ impl Indexer {
         let outcome =
             (0..view.size[1]).try_for_each(|y| self.add_row(view.row(flip.apply([0, y], view.size)[1]), &mut trimmed));
         trimmed.colors.iter().for_each(|color| self.cache[slot(color.bits())] = (0, 0));
-        self.numbers.clear();
+        self.evicted.clear();
         outcome?;
         if trimmed.colors.len() > limits::FRAME_COLORS {
             // The last colour's index wrapped around to 0, which is free if no pixel is clear.
@@ -110,7 +110,7 @@ impl Indexer {
             let bits = visible(pixel);
             let known = &mut cache[slot(bits)];
             if known.0 != bits {
-                *known = (bits, number_of(bits, &mut self.numbers, colors)?);
+                *known = (bits, number_of(bits, *known, &mut self.evicted, colors)?);
             }
             *index = known.1;
         }
@@ -119,17 +119,19 @@ impl Indexer {
 }
 
 #[cold]
-fn number_of(bits: u32, numbers: &mut HashMap<u32, u16>, colors: &mut Vec<Color>) -> Result<u16> {
-    use std::collections::hash_map::Entry;
-    match numbers.entry(bits) {
-        _ if bits == 0 => Ok(0),
-        Entry::Occupied(known) => Ok(*known.get()),
-        Entry::Vacant(_) if colors.len() > limits::FRAME_COLORS => Err(too_many_colors()),
-        Entry::Vacant(new) => {
-            colors.push(Color::from_bits(bits));
-            Ok(*new.insert((colors.len() - 1) as u16))
+fn number_of(bits: u32, occupant: (u32, u16), evicted: &mut HashMap<u32, u16>, colors: &mut Vec<Color>) -> Result<u16> {
+    // A slot that is still empty shows that its colour is new. Clear's own slot never looks so.
+    if occupant.0 != 0 || slot(bits) == slot(0) {
+        evicted.insert(occupant.0, occupant.1);
+        if let Some(&known) = evicted.get(&bits) {
+            return Ok(known);
         }
     }
+    if colors.len() > limits::FRAME_COLORS {
+        return Err(too_many_colors());
+    }
+    colors.push(Color::from_bits(bits));
+    Ok((colors.len() - 1) as u16)
 }
 
 fn too_many_colors() -> Error {

@@ -112,7 +112,7 @@ impl Finder {
     fn walk(&mut self, at: &Found, parts: &[&str], found: &mut Vec<Found>) -> Result<()> {
         let Some((&part, rest)) = parts.split_first() else { return Ok(()) };
         let child = |name: &std::ffi::OsStr, slash| Found {
-            name: format!("{}{}{slash}", at.name, name.to_string_lossy()),
+            name: [&at.name, &*name.to_string_lossy(), slash].concat(),
             path: at.path.join(name),
         };
         if part == ".." {
@@ -127,17 +127,22 @@ impl Finder {
             }
             Some(same) => same.iter().collect(),
             None if !part.contains(['*', '?', '[']) => Vec::new(),
+            None if part == "**" => {
+                self.inputs.insert(at.path.join("."));
+                listing.iter().filter(|(name, _)| !name.starts_with('.')).flat_map(|(_, items)| items).collect()
+            }
             None => {
                 self.inputs.insert(at.path.join("."));
-                let pattern = glob::Pattern::new(if part == "**" { "*" } else { &lower });
+                let pattern = glob::Pattern::new(&lower);
                 let pattern =
                     pattern.map_err(|error| Error::Input(format!("`{part}` is not a pattern: {}", error.msg)))?;
-                let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-                listing
-                    .iter()
-                    .filter(|(name, _)| pattern.matches_with(name, options))
-                    .flat_map(|(_, items)| items)
-                    .collect()
+                // The commonest pattern by far needs no backtracking.
+                let suffix = lower.strip_prefix('*').filter(|suffix| !suffix.contains(['*', '?', '[']));
+                let is_shown = |name: &str| !name.starts_with('.') || part.starts_with('.');
+                let matches = |name: &str| {
+                    is_shown(name) && suffix.map_or_else(|| pattern.matches(name), |suffix| name.ends_with(suffix))
+                };
+                listing.iter().filter(|(name, _)| matches(name)).flat_map(|(_, items)| items).collect()
             }
         };
         if part == "**" {
