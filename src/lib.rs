@@ -1,4 +1,43 @@
-//! Recolours sprites.
+//! Recolours sprites. Art is drawn once; every team, skin tone and tint then shares one index
+//! texture and one draw call.
+//!
+//! ```text
+//! art + palswap.toml --convert--> Pack --Renderer--> pixels in your wgpu render pass
+//!                                      --Baker-----> RGBA images on the CPU
+//! ```
+//!
+//! A [`Pack`] holds the art as indices into a [`Palette`] of named [`Range`]s. A [`Look`] picks a
+//! [`Ramp`] for each range. A `Batch` of [`Sprite`]s, each in any look and [`Tint`], is one draw.
+//!
+//! ```
+//! # #[cfg(feature = "gpu")] {
+//! use palswap::{Batch, Camera, Choice, Color, Offscreen, Pack, Sprite};
+//!
+//! let pack = Pack::from_bytes(include_bytes!("../examples/assets/art.pack"))?;
+//! let gpu = Offscreen::new()?; // a game passes its own device to `Renderer::new`
+//! let mut renderer = gpu.renderer(&pack)?;
+//! let red = renderer.look([Choice::ramp("faction", "red"), Choice::ramp("skintone", "dark")])?;
+//!
+//! let knight = Sprite::new(pack.find("knight.png")?.frame(0)).at(16.0, 28.0).look(red);
+//! let mut batch = Batch::new(&renderer);
+//! batch.prepare(&renderer, Camera::new(32, 32), [knight])?;
+//! let picture = gpu.render([32, 32], Color::CLEAR, |pass| renderer.render(&batch, pass))?;
+//! assert!(picture.pixels().contains(&Color::hex(0xd83a3c)));
+//! # }
+//! # Ok::<(), palswap::Error>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Packs, palettes, the CPU swap, sprites, picking and [`teams`] |
+//! | `gpu` (default) | `Renderer`, `Batch` and `Offscreen`, on the re-exported wgpu |
+//! | `convert` | The `convert` module: art to packs, learning and snapping |
+//! | `watch` | `convert::Watcher`, for reloading |
+//! | `export` | `export`, for other engines |
+//! | `serde` | `Deserialize` for [`Tint`] and [`Look`] |
+//! | `cli` | The `palswap` command, and all of the above |
+//!
+//! It does not own the window or the main loop, and it never changes a colour during a build.
 
 mod bake;
 mod color;

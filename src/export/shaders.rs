@@ -9,8 +9,10 @@ use naga::{
 
 const SOURCE: &str = include_str!("../../shaders/export.wgsl");
 
-/// Each file's name and contents.
-pub(super) fn translate() -> Result<[(&'static str, Vec<u8>); 5], Box<dyn Error>> {
+/// A name and contents.
+type File = (&'static str, Vec<u8>);
+
+pub(super) fn translate() -> Result<[File; 5], Box<dyn Error>> {
     let module = naga::front::wgsl::parse_str(SOURCE)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
 

@@ -37,7 +37,7 @@ impl Search {
         Self { count, lightness: 40.0..=82.0, viewers: Deficiency::ALL.into(), keep: Vec::new(), avoid: Vec::new() }
     }
 
-    /// Runs the search. It takes about half a second for 8 teams.
+    /// Runs the search.
     pub fn run(&self) -> Result<Teams> {
         limits::check(self.count.max(self.avoid.len()), limits::TEAMS, "teams or avoided colours")?;
         let Some(wanted) = self.count.checked_sub(self.keep.len()) else {

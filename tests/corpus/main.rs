@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use libtest_mimic::{Arguments, Trial};
 
 fn main() -> std::process::ExitCode {
-    let tests: [(&str, fn(&Path)); 11] = [
+    type Test = fn(&Path);
+    let tests: [(&str, Test); 11] = [
         ("every_variant_matches_the_artists_file", games::every_variant_matches_the_artists_file),
         ("all_of_wesnoth_swaps_losslessly", games::all_of_wesnoth_swaps_losslessly),
         ("packs_and_textures_meet_their_sizes", games::packs_and_textures_meet_their_sizes),
@@ -25,7 +26,7 @@ fn main() -> std::process::ExitCode {
         ("palette_files_agree", formats::palette_files_agree),
     ];
     let corpus = std::env::var_os("PALSWAP_CORPUS").map(PathBuf::from);
-    let trial = |(name, test): (&str, fn(&Path))| {
+    let trial = |(name, test): (&str, Test)| {
         let folder = corpus.clone();
         Trial::test(name, move || folder.map(|folder| test(&folder)).ok_or("PALSWAP_CORPUS is not set".into()))
             .with_ignored_flag(corpus.is_none())

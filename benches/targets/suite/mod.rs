@@ -13,7 +13,8 @@ mod swap;
 use games::Game;
 
 pub fn run(arguments: Vec<String>) {
-    let sections: [(&str, fn(&[Game])); 9] = [
+    type Section = fn(&[Game]);
+    let sections: [(&str, Section); 9] = [
         ("sizes", sizes::run),
         ("convert", convert::run),
         ("load", load::run),

@@ -181,7 +181,8 @@ fn partners(
 ) -> Vec<Option<PathBuf>> {
     let mut found: Vec<Option<PathBuf>> = vec![None; references.len()];
     let mut taken: BTreeSet<&Path> = references.iter().map(|file| file.path.as_path()).collect();
-    let ways: [&dyn Fn(&Found, usize) -> String; 4] = [
+    type Key<'a> = &'a dyn Fn(&Found, usize) -> String;
+    let ways: [Key<'_>; 4] = [
         &|file, own| blanked(&file.name, &[&names[own]], true),
         &|file, _| file.name.to_lowercase(),
         &|file, own| blanked(&file.name, &[&names[own]], false),

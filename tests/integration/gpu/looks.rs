@@ -87,6 +87,7 @@ fn a_row_is_not_reused_while_a_dropped_batch_waits_for_its_submit() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "apple", ignore = "Metal has no allocator report")]
 fn sixty_four_teams_add_only_palette_rows_to_the_allocator_report() {
     let pack = pack_of(&[noise(1, 700, 700, 100)]);
     let gpu = Gpu::open(if cfg!(target_os = "linux") { wgpu::Backends::VULKAN } else { wgpu::Backends::PRIMARY });
@@ -106,9 +107,7 @@ fn sixty_four_teams_add_only_palette_rows_to_the_allocator_report() {
                 .collect::<std::collections::BTreeMap<_, _>>(),
         )
     };
-    let Some(mut one) = measure(&stage) else {
-        return assert!(cfg!(target_vendor = "apple"), "only Metal has no allocator report");
-    };
+    let mut one = measure(&stage).unwrap();
     assert_eq!(stage.renderer.stats().texture_bytes, Renderer::texture_bytes(&pack));
     (1..64).for_each(|i| _ = stage.renderer.look(Choice::colors("faction", numbered(i))).unwrap());
     let mut many = measure(&stage).unwrap();

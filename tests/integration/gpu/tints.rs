@@ -45,7 +45,8 @@ fn opaque_art() -> Image {
 fn every_mode_strength_and_reach_agrees_on_all_targets_and_the_cpu() {
     let art = opaque_art();
     let pack = pack_of(std::slice::from_ref(&art));
-    let reaches: [(&str, fn(Color) -> bool); 3] = [
+    type Reaches = fn(Color) -> bool;
+    let reaches: [(&str, Reaches); 3] = [
         ("", |_| true),
         (",only=faction", |pixel| BLUE.contains(&pixel)),
         (",except=skin", |pixel| !PALE.contains(&pixel)),
