@@ -125,13 +125,19 @@ impl Converter {
             let (options, classifier) = (&self.options[source.options], &classifiers[source.options]);
             let sheet = self.open(source, options.grid.map(|[_, height]| height));
             let sheet = sheet.and_then(|bands| indexing::sheet(indexer, source, bands, options, classifier, &budget));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.sources.len());
+            progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(self.sources.len()), self.sources.len());
             Some(sheet.map_err(|error| error.about(source)))
         };
-        let outcomes: Vec<_> = self.sources.par_iter().map_init(Indexer::default, index).flatten_iter().collect();
+        let mut outcomes: Vec<_> = self.sources.par_iter().map_init(Indexer::default, index).collect();
+        // Huge sheets that do not fit in memory together may fit one at a time.
+        for (outcome, source) in outcomes.iter_mut().zip(&self.sources) {
+            if matches!(outcome, Some(Err(error)) if input::memory::is_shortage(error)) {
+                *outcome = index(&mut Indexer::default(), source).or(outcome.take());
+            }
+        }
 
         let (mut sheets, mut faults, mut near_shades) = (Vec::new(), Vec::new(), Vec::new());
-        for outcome in outcomes {
+        for outcome in outcomes.into_iter().flatten() {
             match outcome {
                 Ok((_, Some(strays))) if self.palette.fixed.is_some() => faults.push(Error::input(strays)),
                 Ok((sheet, strays)) => {

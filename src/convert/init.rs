@@ -41,7 +41,7 @@ pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
         *best = (rank, &file.name).min(*best);
     }
     let reason = |file: &Found| match by_stem[&file.path.with_extension("")].1 {
-        source if *source != file.name => Some(format!("a copy of {source}")),
+        source if *source != file.name => Some(format!("would bake to the same file as {source}")),
         _ => sheet_images.contains(&file.path).then(|| "the image of a JSON sheet".into()),
     };
     let reasons: Vec<_> =
@@ -62,7 +62,10 @@ pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
     }
     let patterns: Vec<_> = kinds.iter().map(|kind| format!("\"**/*.{kind}\"")).collect();
     let mut sheets = format!("[[sheets]]\nfiles = [{}]\n", patterns.join(", "));
-    let excluded = files.iter().zip(&reasons).filter(|(file, _)| kinds.contains(&extension(file)));
+    let excluded = files
+        .iter()
+        .zip(&reasons)
+        .filter(|(file, _)| input::is_picture(&file.path) || kinds.contains(&extension(file)));
     let line = |(file, reason): (&Found, &Option<String>)| {
         Some(format!(
             "    {}, # {}\n",

@@ -65,7 +65,8 @@ fn failures_leave_packs_manifests_and_art_as_they_were() {
         &folder.refuse(&["bake", "out/a.pack", "-o", ".", "--set", "faction=red"]),
         &["knight.png", "not replaced"],
     );
-    assert_mentions(&folder.refuse(&["build", "-o", "palswap.toml"]), &["one of the inputs"]);
+    assert_mentions(&folder.refuse(&["build", "-o", "palswap.toml"]), &["not replaced"]);
+    assert_mentions(&folder.refuse(&["build", "-o", "b.pack", "--constants", "palswap.toml"]), &["not replaced"]);
     assert_mentions(&folder.refuse(&["init"]), &["not replaced"]);
     if cfg!(unix) {
         // A limit on file size stops the write half way, as a full disk or a kill does.
@@ -82,6 +83,27 @@ fn failures_leave_packs_manifests_and_art_as_they_were() {
     }
     assert_mentions(&folder.write("units/bad.png", "junk").refuse(&["build", "-o", "out/a.pack"]), &["bad.png"]);
     assert!(files.map(|name| folder.read(name)) == before);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn tiny_files_of_huge_pictures_are_refused_under_a_memory_cap() {
+    let gif = b"GIF89a\0\x40\0\x40\x80\0\0\0\0\0\x01\x01\x01,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;";
+    let mut aseprite = vec![0; 144];
+    aseprite[4..14].copy_from_slice(&[0xe0, 0xa5, 1, 0, 0, 0x40, 0, 0x40, 32, 0]);
+    aseprite[128] = 16;
+    let apng = raw_png([16_384; 2], 8, 6, &[(b"acTL", &[0, 0, 0, 1, 0, 0, 0, 0])], &[]);
+    for file in [gif.to_vec(), aseprite, apng, raw_png([16_384; 2], 16, 6, &[], &[])] {
+        let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
+        folder.write("a.png", &file).write("b.png", &file);
+        let script = format!("ulimit -v 2097152; exec '{}' build -o a.pack", env!("CARGO_BIN_EXE_palswap"));
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script])
+            .current_dir(folder.path(""))
+            .env("RAYON_NUM_THREADS", "2")
+            .output();
+        assert_mentions(&outcome(output.unwrap(), &[1]).1, &["a.png", "b.png", "limit of the memory"]);
+    }
 }
 
 #[test]

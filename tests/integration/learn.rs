@@ -135,7 +135,8 @@ fn learning_into_a_manifest_keeps_its_text_and_its_other_ranges() {
         RAMPS.iter().zip(&copies).for_each(|(ramp, copy)| _ = folder.png(&format!("{ramp}/unit.png"), copy));
         folder.png("prop.png", &copies[0]).write("palswap.toml", original);
         assert_eq!(learn_folders(&folder).unwrap().new_art.is_some(), two_roles);
-        assert_mentions(&folder.text("palswap.toml"), &original.lines().collect::<Vec<_>>());
+        let untouched: Vec<_> = original.lines().filter(|line| !line.starts_with("files")).collect();
+        assert_mentions(&folder.text("palswap.toml"), &[&untouched[..], &["] # so far"]].concat());
 
         let pack = folder.build().unwrap();
         let baker = Baker::new(&pack, [Choice::ramp("team", "red"), Choice::ramp("skin", "dark")]).unwrap();
@@ -144,6 +145,49 @@ fn learning_into_a_manifest_keeps_its_text_and_its_other_ranges() {
         assert_eq!(pack.info().sheets, 2);
         assert_fails(learn_folders(&folder), &["already has a range `team`"]);
     }
+}
+
+#[test]
+fn after_init_the_copies_leave_the_pack_and_other_art_does_not_swap() {
+    for two_roles in [false, true] {
+        let (folder, mut copies) = (Folder::new(), copies(&strip(&[BLUE[0], BLUE[0]])));
+        copies[1][(1, 0)] = RED[usize::from(two_roles)];
+        for (ramp, copy) in RAMPS.iter().zip(&copies) {
+            folder
+                .png(&format!("{ramp}/unit.png"), copy)
+                .write(&format!("{ramp}/preview.jpg"), encoded(copy, image::ImageFormat::Jpeg));
+        }
+        folder.png("water.png", &copies[0]).run(&["init"]);
+        assert_mentions(&learn_folders(&folder).unwrap().unpaired[0].1, &["JPEG is lossy"]);
+        let kept = folder.build().unwrap();
+        RAMPS[usize::from(!two_roles)..].iter().for_each(|ramp| std::fs::remove_dir_all(folder.path(ramp)).unwrap());
+        assert_eq!((folder.build().unwrap(), kept.info().sheets), (kept.clone(), 2));
+        assert_same(&bake(&kept, 0, Choice::ramp("team", "red")), &copies[0]);
+        assert_same(&bake(&kept, 1, Choice::ramp("team", "red")), &copies[1]);
+    }
+}
+
+#[test]
+fn new_art_keeps_the_frames_and_timing_of_gifs_and_json_sheets() {
+    let folder = Folder::new();
+    for (ramp, colors) in RAMPS.iter().zip([[BLUE[0]; 2], [RED[0], RED[1]], [GREEN[0]; 2]]) {
+        let mut gif =
+            gif::Encoder::new(Vec::new(), 1, 1, &colors.map(|color| [color.r, color.g, color.b]).concat()).unwrap();
+        (0..2).for_each(|i| {
+            gif.write_frame(&gif::Frame { delay: 5 + u16::from(i), ..gif::Frame::from_indexed_pixels(1, 1, [i], None) })
+                .unwrap()
+        });
+        folder
+            .write(&format!("{ramp}/a.gif"), gif.into_inner().unwrap())
+            .png(&format!("{ramp}/b.png"), &strip(&colors));
+        folder.write(&format!("{ramp}/b.json"), r#"{"frames": {"axe": {"frame": {"x":1,"y":0,"w":1,"h":1}}}}"#);
+    }
+    assert!(learn_folders(&folder).unwrap().new_art.is_some());
+    let pack = folder.build().unwrap();
+    let animation = pack.find_animation(pack.find("team-art/a.png").unwrap(), "default").unwrap();
+    assert_eq!(pack.animation(animation).unwrap().frames().collect::<Vec<_>>(), [(0, 0.05), (1, 0.06)]);
+    let axe = pack.find_frame(pack.find("team-art/b.json").unwrap(), "axe").unwrap();
+    assert_same(&Baker::new(&pack, Choice::ramp("team", "red")).unwrap().frame(axe).unwrap(), &strip(&[RED[1]]));
 }
 
 #[test]

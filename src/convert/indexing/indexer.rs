@@ -3,7 +3,12 @@
 use std::{cmp::Ordering, hash::BuildHasher};
 
 use super::Budget;
-use crate::{Color, Error, Image, Result, convert::HashMap, limits, pack::Flip};
+use crate::{
+    Color, Error, Image, Result,
+    convert::{HashMap, input::memory},
+    limits,
+    pack::Flip,
+};
 
 /// A frame's pixels as numbers of its own colours, turned so that mirror images come out equal.
 pub(super) struct Trimmed {
@@ -66,7 +71,7 @@ impl Indexer {
         budget.spend_index_bytes(area)?;
         let [offset, size] = [offset, view.size].map(|pair| pair.map(|length| length as u16));
         let mut trimmed =
-            Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: Vec::with_capacity(area), hash: 0 };
+            Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: memory::buffer(area)?, hash: 0 };
         let outcome =
             (0..view.size[1]).try_for_each(|y| self.add_row(view.row(flip.apply([0, y], view.size)[1]), &mut trimmed));
         trimmed.colors.iter().for_each(|color| self.cache[slot(color.bits())] = (0, 0));
@@ -98,7 +103,9 @@ impl Indexer {
             return Ok(());
         }
         if !was_wide {
-            trimmed.indices = trimmed.indices.iter().flat_map(|&index| [index, 0]).collect();
+            let mut wide = memory::buffer(trimmed.indices.capacity() * 2)?;
+            wide.extend(trimmed.indices.iter().flat_map(|&index| [index, 0]));
+            trimmed.indices = wide;
         }
         trimmed.indices.extend(self.row.iter().flat_map(|index| index.to_le_bytes()));
         Ok(())

@@ -1,3 +1,4 @@
+use super::memory::{Room, room_for};
 use crate::{Animation, Color, Error, Image, Result, limits};
 
 /// A decoded file.
@@ -24,8 +25,9 @@ pub(in crate::convert) struct Cell {
 }
 
 impl Art {
-    /// A transparent sheet with frames of these sizes side by side.
-    pub fn strip(sizes: impl IntoIterator<Item = [u32; 2]>) -> Result<Self> {
+    /// A transparent sheet with frames of these sizes side by side, and room for
+    /// `working` more bytes.
+    pub fn strip(sizes: impl IntoIterator<Item = [u32; 2]>, working: usize) -> Result<(Self, Room)> {
         let (mut cells, mut width, mut height) = (Vec::new(), 0, 0);
         for size in sizes {
             check_size(size)?;
@@ -37,7 +39,8 @@ impl Art {
         if cells.is_empty() {
             return Err(Error::input("it has no frames"));
         }
-        Ok(Self { cells, ..Image::new(width, height).into() })
+        let room = room_for(rgba_bytes([width, height]).saturating_add(working))?;
+        Ok((Self { cells, ..Image::new(width, height).into() }, room))
     }
 
     pub fn set_frame(&mut self, frame: usize, image: &Image) {
@@ -98,4 +101,8 @@ pub(in crate::convert) fn check_size([width, height]: [u32; 2]) -> Result<()> {
         return Err(Error::Input(format!("an image of {width}x{height} has no pixels")));
     }
     limits::check(width.max(height) as usize, limits::IMAGE_SIDE, "pixels a side")
+}
+
+pub(super) fn rgba_bytes([width, height]: [u32; 2]) -> usize {
+    width as usize * height as usize * 4
 }

@@ -117,7 +117,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
     let (packed, _) = packed.map_err(|error| error.about(image.display()))?;
 
     let size = |frame: &Frame| frame.source_size.map_or([frame.frame.w, frame.frame.h], |size| [size.w, size.h]);
-    let mut art = Art::strip(frames.iter().map(size))?;
+    let (mut art, _room) = Art::strip(frames.iter().map(size), 0)?;
     for (number, frame) in frames.iter().enumerate() {
         unpack(frame, &packed, &mut art, number)
             .map_err(|error| error.about(format_args!("frame `{}`", frame.filename)))?;

@@ -5,6 +5,7 @@ mod aseprite;
 mod bands;
 mod bytes;
 mod json;
+pub(super) mod memory;
 mod palette_file;
 mod png;
 mod raster;
@@ -106,7 +107,8 @@ fn contents(path: &Path, limit: usize) -> Result<Vec<u8>> {
         return Err(Error::input("this is not a file"));
     }
     limits::check(metadata.len() as usize, limit, "bytes in a file")?;
-    let mut bytes = vec![0; metadata.len() as usize];
+    let mut bytes = memory::buffer(metadata.len() as usize)?;
+    bytes.resize(metadata.len() as usize, 0);
     fs::File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).map_err(Error::input)?;
     Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 
-use super::{Art, Mode, check_size, tags};
+use super::{Art, Mode, art::rgba_bytes, check_size, memory::room_for, tags};
 use crate::{Color, Error, Image, Result};
 
 type Reader = png::Reader<Cursor<Vec<u8>>>;
@@ -43,10 +43,14 @@ pub(super) fn read(bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art
     let (art, rows) = match (info.animation_control, band) {
         (Some(control), _) if control.num_frames > 0 => (animated(&mut reader, size, &table, control, mode)?, None),
         (_, Some(band)) => {
+            let _room = room_for(working_bytes(&reader, band))?;
             let mut rows = Rows { reader, table, top: 0 };
             (rows.next(band, Vec::new())?.into(), Some(rows))
         }
-        _ => (picture(&mut reader, &table)?.into(), None),
+        _ => {
+            let _room = room_for(working_bytes(&reader, size[1]))?;
+            (picture(&mut reader, &table)?.into(), None)
+        }
     };
     Ok((Art { slots, has_profile, ..art }, rows))
 }
@@ -76,6 +80,13 @@ impl Rows {
             self.top - height,
         )
     }
+}
+
+/// What decoding so many rows takes: their samples, and RGBA too unless it can be made in place.
+fn working_bytes(reader: &Reader, height: u32) -> usize {
+    let width = reader.info().width;
+    let rgba = if reader.output_color_type().0 == ColorType::Rgba { 0 } else { rgba_bytes([width, height]) };
+    reader.output_line_size(width).unwrap_or_default() * height as usize + rgba
 }
 
 fn damaged(cause: png::DecodingError) -> Error {
@@ -150,7 +161,7 @@ fn animated(
     control: png::AnimationControl,
     mode: Mode,
 ) -> Result<Art> {
-    let mut art = Art::strip((0..control.num_frames).map(|_| size))?;
+    let (mut art, _room) = Art::strip((0..control.num_frames).map(|_| size), working_bytes(reader, size[1]))?;
     if reader.info().frame_control.is_none() {
         // The still picture for viewers that cannot animate is not one of the frames.
         picture(reader, table)?;

@@ -4,7 +4,7 @@ use std::{io::Cursor, path::Path};
 
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, codecs};
 
-use super::{Art, Mode, bytes::Bytes, check_size, has_extension, tags};
+use super::{Art, Mode, art::rgba_bytes, bytes::Bytes, check_size, has_extension, memory::room_for, tags};
 use crate::{Error, Image, Result};
 
 pub(super) fn read(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
@@ -43,8 +43,11 @@ pub(super) fn read(path: &Path, bytes: &[u8], mode: Mode) -> Result<Art> {
             animated(size, || Ok(webp()?.into_frames()), frames)?
         }
         _ => {
-            let pixels = DynamicImage::from_decoder(decoder).map_err(Error::input)?.into_rgba8();
-            Image::from_bytes(size[0], size[1], pixels.into_raw())?.into()
+            let _room = room_for(3 * rgba_bytes(size))?;
+            let orientation = decoder.orientation();
+            let mut picture = DynamicImage::from_decoder(decoder).map_err(Error::input)?;
+            picture.apply_orientation(orientation.unwrap_or(image::metadata::Orientation::NoTransforms));
+            Image::from_bytes(picture.width(), picture.height(), picture.into_rgba8().into_raw())?.into()
         }
     };
     Ok(Art { has_profile, ..art })
@@ -56,7 +59,8 @@ fn animated<'a>(
     open: impl FnOnce() -> image::ImageResult<image::Frames<'a>>,
     count: usize,
 ) -> Result<Art> {
-    let mut art = Art::strip((0..count).map(|_| size))?;
+    // The decoders keep a canvas, a frame and a copy.
+    let (mut art, _room) = Art::strip((0..count).map(|_| size), 3 * rgba_bytes(size))?;
     let mut micros = Vec::new();
     for frame in open().map_err(Error::input)?.take(count) {
         let frame = frame.map_err(Error::input)?;

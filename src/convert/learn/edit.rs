@@ -6,16 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
-use super::shades::Shades;
+use super::{carried::Carried, shades::Shades};
 use crate::{
     Color, Error, Result,
     convert::{
         Converter, SheetOptions,
         converter::Source,
         in_file,
-        manifest::{self, Finder},
+        manifest::{self, Finder, Found},
     },
 };
 
@@ -53,44 +53,34 @@ impl<'a> Draft<'a> {
             .collect()
     }
 
-    /// Adds the range, and makes it apply to `sheets`, which replace `references`. Returns the bytes added.
+    /// Adds the range, and makes it apply to `sheets` alone, which replace all the `copies`.
+    /// Returns the bytes added.
     pub fn add(
         &mut self,
         range: &str,
         ramps: &[String],
         shades: &Shades,
-        references: &[PathBuf],
-        sheets: &[(PathBuf, Option<[u32; 2]>)],
+        copies: &[Vec<PathBuf>],
+        sheets: &[(PathBuf, Carried)],
     ) -> Result<usize> {
         let folder = std::path::absolute(self.path).map_err(in_file(self.path))?.with_file_name("");
         let folder =
             fs::create_dir_all(&folder).and_then(|()| fs::canonicalize(&folder)).map_err(in_file(self.path))?;
-        // The new names, and the old ones that they replace, by existing entry and by frame size.
-        let mut groups = BTreeMap::<_, (Vec<String>, Vec<String>)>::new();
-        for (reference, (path, grid)) in references.iter().zip(sheets) {
+        // The names to list, by existing entry and by what they carry.
+        let mut groups = BTreeMap::<_, (Vec<String>, &Carried)>::new();
+        for (copies, (path, carried)) in copies.iter().zip(sheets) {
             let real = fs::canonicalize(path).map_err(in_file(path))?;
             let name = pathdiff::diff_paths(&real, &folder).unwrap_or(real).to_string_lossy().replace('\\', "/");
-            let old = self.sheet(reference);
-            let group = groups.entry((old.map(|old| old.options), *grid)).or_default();
+            let old = self.sheet(&copies[0]);
+            let group =
+                groups.entry((old.map(|old| old.options), format!("{carried:?}"))).or_insert((Vec::new(), carried));
             group.0.push(old.filter(|_| !shades.needs_new_art).map_or(name, |old| old.name.clone()));
-            group.1.extend(old.map(|old| old.name.clone()));
         }
+        let learned = copies.iter().flatten().chain(sheets.iter().map(|(path, _)| path));
+        let learned: BTreeSet<_> = learned.filter_map(|path| fs::canonicalize(path).ok()).collect();
 
-        let mut entries = self
-            .document
-            .remove("sheets")
-            .unwrap_or_default()
-            .into_array_of_tables()
-            .unwrap_or_else(|_| ArrayOfTables::new());
-        let source = shades.source();
-        if self.before.palette.ranges.iter().any(|old| old.source().colors.iter().any(|shade| source.contains(shade))) {
-            // Entries that take every range would now find two claims on one colour.
-            for (entry, options) in
-                entries.iter_mut().zip(&self.before.options).filter(|(_, options)| options.ranges.is_none())
-            {
-                entry["ranges"] = value(Array::from_iter(self.ranges_of(options)));
-            }
-        }
+        let mut entries = self.document.remove("sheets").unwrap_or_default().into_array_of_tables().unwrap_or_default();
+        let originals = entries.clone();
         let range_table = range_table(ramps, shades);
         let ranges = self.document.entry("ranges").or_insert_with(|| {
             let mut table = Table::new();
@@ -99,31 +89,43 @@ impl<'a> Draft<'a> {
         });
         ranges[range] = Item::Table(range_table);
 
-        for ((existing, grid), (names, replaced)) in groups {
+        let mut reused = BTreeSet::new();
+        for ((existing, _), (names, carried)) in groups {
             let options = existing
                 .map_or_else(|| SheetOptions::default().ranges([""; 0]), |entry| self.before.options[entry].clone());
-            let is_whole =
-                self.before.sources.iter().filter(|source| Some(source.options) == existing).count() == replaced.len();
-            let number = existing.filter(|_| is_whole).unwrap_or_else(|| split_off(&mut entries, existing, &replaced));
+            let own: Vec<_> = self.sheets.iter().filter(|(_, source)| Some(source.options) == existing).collect();
+            let reusable =
+                existing.filter(|&entry| own.iter().all(|(path, _)| learned.contains(*path)) && reused.insert(entry));
+            let number = reusable.unwrap_or_else(|| {
+                entries.push(copy_of(existing.and_then(|entry| originals.get(entry))));
+                entries.len() - 1
+            });
             let Some(entry) = entries.get_mut(number) else { continue };
-            if Some(number) != existing || names != replaced {
+            if reusable.is_none() || shades.needs_new_art || own.len() != names.len() {
                 set(entry, "files", self.patterns(names).into());
                 entry.remove("exclude");
             }
             match entry.get_mut("ranges").and_then(Item::as_array_mut) {
                 Some(list) => list.push(range),
-                None if options.ranges.is_some() => {
+                None => {
                     entry["ranges"] =
                         value(Array::from_iter(self.ranges_of(&options).iter().map(String::as_str).chain([range])))
                 }
-                None => {}
             }
             if shades.needs_new_art {
                 let choices = options.look.choices().filter_map(|choice| Some((choice.range(), choice.ramp_name()?)));
                 set(entry, "look", InlineTable::from_iter(choices.chain([(range, ramps[0].as_str())])).into());
             }
-            if let Some(grid) = grid.filter(|_| options.grid.is_none()) {
-                entry["grid"] = value(Array::from_iter(grid.map(i64::from)));
+            carried.write(entry, &options);
+        }
+        for number in (0..originals.len()).rev().filter(|number| !reused.contains(number)) {
+            let Some(entry) = entries.get_mut(number) else { continue };
+            // Water can have a team's blue, and nothing here has shown that this art should swap.
+            entry
+                .entry("ranges")
+                .or_insert_with(|| value(Array::from_iter(self.ranges_of(&self.before.options[number]))));
+            if !self.prune(entry, &learned)? {
+                entries.remove(number);
             }
         }
         self.document.insert("sheets", Item::ArrayOfTables(entries));
@@ -138,6 +140,41 @@ impl<'a> Draft<'a> {
 
     pub fn converter(&self) -> Result<Converter> {
         manifest::parse(self.path, &self.text(), &mut Finder::beside(self.path), true)
+    }
+
+    /// Makes an entry leave out the `learned` files, and go on building once they are deleted.
+    /// Returns whether it has any files left.
+    fn prune(&self, entry: &mut Table, learned: &BTreeSet<PathBuf>) -> Result<bool> {
+        let texts = |item: Option<&Item>| -> Vec<String> {
+            let values = item
+                .and_then(Item::as_value)
+                .map(|value| value.as_array().map_or(vec![value], |list| list.iter().collect()));
+            values.into_iter().flatten().filter_map(|value| value.as_str().map(String::from)).collect()
+        };
+        let (patterns, mut finder) = (texts(entry.get("files")), Finder::beside(self.path));
+        let (mut kept, mut excluded) = (Vec::new(), BTreeSet::new());
+        for pattern in &patterns {
+            let is_learned = |file: &Found| fs::canonicalize(&file.path).is_ok_and(|path| learned.contains(&path));
+            let (unwanted, others): (Vec<_>, Vec<_>) =
+                finder.matches(&pattern.replace('\\', "/"))?.into_iter().partition(is_learned);
+            if !others.is_empty() {
+                kept.push(pattern);
+                excluded.extend(unwanted.into_iter().map(|file| file.name));
+            }
+        }
+        if kept.len() < patterns.len() {
+            set(entry, "files", Array::from_iter(kept.iter().copied()).into());
+        }
+        match entry.get_mut("exclude").and_then(Item::as_array_mut) {
+            Some(list) => list.extend(excluded),
+            None if excluded.is_empty() => {}
+            None => set(
+                entry,
+                "exclude",
+                one_to_a_line(&[texts(entry.get("exclude")), Vec::from_iter(excluded)].concat()).into(),
+            ),
+        }
+        Ok(!kept.is_empty())
     }
 
     fn sheet(&self, file: &Path) -> Option<&Source> {
@@ -169,29 +206,12 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Adds an entry, like `existing` if there is one, which then excludes `names`. Returns its number.
-fn split_off(entries: &mut ArrayOfTables, existing: Option<usize>, names: &[String]) -> usize {
-    let mut new = Table::new();
-    new["files"] = value(Array::new());
-    if let Some(old) = existing.and_then(|entry| entries.get_mut(entry)) {
-        let copied = old.iter().filter(|(key, _)| *key != "files");
-        new.extend(copied.filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?))));
-        match old.get_mut("exclude").and_then(Item::as_array_mut) {
-            Some(list) => list.extend(names),
-            None => {
-                let names: Vec<_> = old
-                    .get("exclude")
-                    .and_then(Item::as_str)
-                    .map(String::from)
-                    .into_iter()
-                    .chain(names.iter().cloned())
-                    .collect();
-                set(old, "exclude", one_to_a_line(&names).into());
-            }
-        }
-    }
-    entries.push(new);
-    entries.len() - 1
+/// A new entry, with the options of `old`.
+fn copy_of(old: Option<&Table>) -> Table {
+    let mut new = Table::from_iter([("files", Array::new())]);
+    let options = old.into_iter().flatten().filter(|(key, _)| *key != "files");
+    new.extend(options.filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?))));
+    new
 }
 
 fn range_table(ramps: &[String], shades: &Shades) -> Table {

@@ -1,5 +1,6 @@
 //! A range and its ramps, from the same art in several colours.
 
+mod carried;
 mod edit;
 mod pairing;
 mod shades;
@@ -12,7 +13,7 @@ use std::{
 use rayon::prelude::*;
 
 pub use self::pairing::Variants;
-use self::{edit::Draft, pairing::Group, shades::Shades};
+use self::{carried::Carried, edit::Draft, pairing::Group, shades::Shades};
 use super::{
     Converter,
     converter::Source,
@@ -51,15 +52,15 @@ pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Re
     let mut draft = Draft::open(&manifest, range)?;
 
     let surveys: Vec<_> =
-        groups.par_iter().map(|group| Ok(read(group)?.map(|copies| shades::survey(&copies)))).collect::<Result<_>>()?;
+        groups.par_iter().map(|group| read(&group.paths).map(|copies| shades::survey(&copies))).collect();
     let (mut paired, mut survey) = (Vec::new(), shades::Survey::default());
     for (group, own) in groups.into_iter().zip(surveys) {
         match own {
-            Some(own) => {
+            Ok(own) => {
                 survey.merge(own)?;
                 paired.push(group);
             }
-            None => unpaired.extend(group.paths.into_iter().map(|path| (path, "its copies differ in size".into()))),
+            Err(reason) => unpaired.extend(group.paths.into_iter().map(|path| (path, reason.to_string()))),
         }
     }
     if paired.is_empty() {
@@ -70,38 +71,37 @@ pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Re
             example.unwrap_or_default()
         )));
     }
-    let references: Vec<_> = paired.iter().map(|group| group.paths[0].clone()).collect();
+    let listed: Vec<_> = paired.iter().map(Group::listed).collect();
+    let references: Vec<_> = listed.iter().map(|copies| copies[0].clone()).collect();
     let shades = Shades::assign(survey, &draft.shades_applying_to(&references))?;
 
     let new_art = shades.needs_new_art.then(|| new_folder(&manifest, range)).transpose()?;
     let mut finish = || {
         let sheets = match &new_art {
             Some(folder) => redraw(&paired, &shades, folder)?,
-            None => references.iter().map(|path| (path.clone(), None)).collect(),
+            None => references.iter().map(|path| (path.clone(), Carried::default())).collect(),
         };
-        let added = draft.add(range, &ramps, &shades, &references, &sheets)?;
+        let added = draft.add(range, &ramps, &shades, &listed, &sheets)?;
         let files: Vec<_> = sheets.into_iter().map(|(path, _)| path).collect();
-        verify(draft.converter()?, range, &ramps, &paired, &files)?;
+        verify(draft.converter()?, range, &ramps, &listed, &files)?;
         save(&manifest, draft.text().as_bytes())?;
         Ok(added as u64 + total_size(&files))
     };
     let bytes_after =
         finish().inspect_err(|_: &Error| new_art.iter().for_each(|folder| _ = fs::remove_dir_all(folder)))?;
-    let bytes_before = paired.iter().map(|group| total_size(&group.paths)).sum();
+    let bytes_before = listed.iter().map(|copies| total_size(copies)).sum();
     unpaired.sort();
     Ok(Learned { shades: shades.len(), sheets: paired.len(), ramps, new_art, unpaired, bytes_before, bytes_after })
 }
 
-/// A picture's copies, or `None` if their sizes differ.
-fn read(group: &Group) -> Result<Option<Vec<Art>>> {
+fn read(paths: &[PathBuf]) -> Result<Vec<Art>> {
     let read = |path: &PathBuf| input::read(path, Mode::Exact).map_err(|error| error.about(path.display()));
-    let copies: Vec<Art> = group.paths.iter().map(read).collect::<Result<_>>()?;
+    let copies: Vec<Art> = paths.iter().map(read).collect::<Result<_>>()?;
     let size = |art: &Art| (art.image.width(), art.image.height());
-    Ok(copies.iter().all(|copy| size(copy) == size(&copies[0])).then_some(copies))
-}
-
-fn read_again(group: &Group) -> Result<Vec<Art>> {
-    read(group)?.ok_or_else(|| in_file(&group.paths[0])("its copies changed while they were being read"))
+    if copies.iter().any(|copy| size(copy) != size(&copies[0])) {
+        return Err(Error::input("its copies differ in size"));
+    }
+    Ok(copies)
 }
 
 /// A folder beside the manifest that did not exist until now.
@@ -117,19 +117,30 @@ fn new_folder(manifest: &Path, range: &str) -> Result<PathBuf> {
     fs::create_dir_all(&folder).map_err(in_file(&folder)).map(|()| folder)
 }
 
-/// Writes new reference art. Gives each file, with its frame size if its source was animated.
-fn redraw(groups: &[Group], shades: &Shades, folder: &Path) -> Result<Vec<(PathBuf, Option<[u32; 2]>)>> {
+/// Writes new reference art. Gives what to list for each picture, and what its PNG cannot hold.
+fn redraw(groups: &[Group], shades: &Shades, folder: &Path) -> Result<Vec<(PathBuf, Carried)>> {
     let paths = png_paths(folder, groups.iter().map(|group| group.name.as_str()))?;
     let redraw = |(group, path): (&Group, PathBuf)| {
-        let copies = read_again(group)?;
+        let copies = read(&group.paths)?;
         Png::of(&shades.redraw(&copies)).save_art(&path)?;
-        Ok((path, copies[0].cells.get(1).map(|cell| cell.size)))
+        let listed = group.listed().swap_remove(0);
+        if listed == group.paths[0] {
+            return Ok((path, Carried::from(&copies[0])));
+        }
+        let json = path.with_extension("json");
+        fs::copy(&listed, &json).map_err(in_file(&json)).map(|_| (json, Carried::default()))
     };
     groups.par_iter().zip(paths).map(redraw).collect()
 }
 
 /// Builds the manifest as a user would, and compares each ramp's bake with the artist's file.
-fn verify(converter: Converter, range: &str, ramps: &[String], groups: &[Group], files: &[PathBuf]) -> Result<()> {
+fn verify(
+    converter: Converter,
+    range: &str,
+    ramps: &[String],
+    listed: &[Vec<PathBuf>],
+    files: &[PathBuf],
+) -> Result<()> {
     let pack = converter.run()?.pack;
     let real = |source: &Source| fs::canonicalize(source.path()?).ok();
     let sheets: super::HashMap<_, _> = converter.sources.iter().map(real).zip(pack.sheets()).collect();
@@ -143,10 +154,10 @@ fn verify(converter: Converter, range: &str, ramps: &[String], groups: &[Group],
     let baker = |ramp: &String| Baker::new(&pack, as_drawn.clone().with(Choice::ramp(range.to_owned(), ramp.clone())));
     let bakers: Vec<_> = ramps.iter().map(baker).collect::<Result<_>>()?;
 
-    groups.par_iter().zip(files).try_for_each(|(group, file)| {
+    listed.par_iter().zip(files).try_for_each(|(paths, file)| {
         let (sheet, _) =
             sheets.get(&fs::canonicalize(file).ok()).ok_or_else(|| in_file(file)("the manifest does not find it"))?;
-        for ((copy, path), baker) in read_again(group)?.iter().zip(&group.paths).zip(&bakers) {
+        for ((copy, path), baker) in read(paths)?.iter().zip(paths).zip(&bakers) {
             if !baker.sheet(*sheet)?.pixels().iter().copied().eq(copy
                 .image
                 .pixels()
@@ -163,5 +174,10 @@ fn verify(converter: Converter, range: &str, ramps: &[String], groups: &[Group],
 }
 
 fn total_size(paths: &[PathBuf]) -> u64 {
-    paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum()
+    paths
+        .iter()
+        .flat_map(|path| input::files_of(path))
+        .filter_map(|path| fs::metadata(path).ok())
+        .map(|file| file.len())
+        .sum()
 }

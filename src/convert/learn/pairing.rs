@@ -8,7 +8,7 @@ use std::{
 use crate::{
     Error, Result,
     convert::{
-        input::is_picture,
+        input::{files_of, is_picture},
         manifest::{Finder, Found},
     },
 };
@@ -41,6 +41,19 @@ pub(super) struct Pairing {
 pub(super) struct Group {
     pub name: String,
     pub paths: Vec<PathBuf>,
+}
+
+/// The ramps, each one's files, and for a pattern the files that would match with any name.
+type Candidates = (Vec<String>, Vec<Vec<Found>>, Option<Vec<Found>>);
+
+impl Group {
+    /// What a manifest lists for each copy: the JSON sheet beside it if they all have one, or else itself.
+    pub fn listed(&self) -> Vec<PathBuf> {
+        let json = |path: &PathBuf| {
+            Some(path.with_extension("json")).filter(|json| files_of(json).nth(1).as_ref() == Some(path))
+        };
+        self.paths.iter().map(json).collect::<Option<_>>().unwrap_or_else(|| self.paths.clone())
+    }
 }
 
 impl Variants {
@@ -80,9 +93,7 @@ impl Variants {
         Ok(Pairing { ramps, groups, unpaired: unpaired.into_iter().collect() })
     }
 
-    /// The ramps, each one's files, and for a pattern the files that would match with any name.
-    #[expect(clippy::type_complexity, reason = "it is taken apart at its one use")]
-    fn find(&self) -> Result<(Vec<String>, Vec<Vec<Found>>, Option<Vec<Found>>)> {
+    fn find(&self) -> Result<Candidates> {
         let pictures = |finder: &mut Finder, pattern: &str, place: &dyn std::fmt::Display| {
             let found: Vec<_> = finder.matches(pattern)?.into_iter().filter(|file| is_picture(&file.path)).collect();
             if found.is_empty() { Err(Error::Input(format!("{place}: no pictures were found"))) } else { Ok(found) }

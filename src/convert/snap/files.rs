@@ -7,7 +7,7 @@ use crate::{
     Error, Result,
     convert::{
         in_file,
-        input::{is_picture, read_image},
+        input::{is_picture, memory::room_for, read_image},
         manifest::{Finder, Found},
         output::{Png, png_paths, refuse_existing, save, save_png},
     },
@@ -34,11 +34,18 @@ impl Snapper<'_> {
         if files.is_empty() {
             return Err(Error::input("there are no pictures to snap"));
         }
+        if std::path::absolute(art).ok() == std::path::absolute(report).ok() {
+            return Err(Error::Usage("the report needs another folder than the art".into()));
+        }
         let names = || files.iter().map(|file| file.name.as_str());
         let (outputs, comparisons) = (png_paths(art, names())?, png_paths(report, names())?);
         outputs.iter().try_for_each(|path| refuse_existing(path))?;
         // Reading them all first means that a bad file leaves no half-done run behind.
-        files.par_iter().try_for_each(|file| read_image(&file.path).map(drop))?;
+        files.par_iter().try_for_each(|file| {
+            // Snapping holds about ten pictures of this size.
+            let bytes = read_image(&file.path)?.bytes().len() * 10;
+            room_for(bytes).map(drop).map_err(|error| error.about(file.path.display()))
+        })?;
 
         let snap = |(file, output, comparison): (&Found, PathBuf, PathBuf)| {
             let snapped = self.snap(&read_image(&file.path)?);

@@ -12,17 +12,22 @@ use crate::{
     limits,
 };
 
-pub(super) fn draw(file: &File<'_>, art: &mut Art, mode: Mode) -> Result<()> {
+pub(super) fn draw(file: &File<'_>, mode: Mode) -> Result<Art> {
     let plans: Vec<_> = file.frames.iter().map(|frame| plan(file, frame)).collect::<Result<_>>()?;
     // Linked cels and empty groups cost nothing in the file, so the work has to be counted.
-    let work: usize = plans.iter().flat_map(Plan::values).flatten().map(|&(_, cel)| pixels(file, cel)).sum();
-    limits::check(work, limits::SHEET_PIXELS, "pixels in a file's layers")?;
+    let work_of = |plan: &Plan<'_>| plan.values().flatten().map(|&(_, cel)| pixels(file, cel)).sum::<usize>();
+    limits::check(plans.iter().map(work_of).sum(), limits::SHEET_PIXELS, "pixels in a file's layers")?;
+
+    // At most one frame's cels and canvases are in memory at once, beside the tilesets.
+    let tilesets = if file.tilesets.is_empty() { 0 } else { limits::SHEET_PIXELS };
+    let working = (plans.iter().map(work_of).max().unwrap_or_default() + pixels(file, None)) * 4 + tilesets;
+    let (mut art, _room) = Art::strip(file.frames.iter().map(|_| file.size), working)?;
 
     let mut painter = Painter { file, mode, tiles: BTreeMap::new(), tile_bytes: 0 };
     for (number, (frame, plan)) in file.frames.iter().zip(&plans).enumerate() {
         art.set_frame(number, &painter.group(frame, plan, None)?);
     }
-    Ok(())
+    Ok(art)
 }
 
 /// What to draw into the frame (`None`) and into each group that is composed on its own, from the

@@ -11,9 +11,8 @@ use crate::{Color, Result};
 
 pub(super) fn read(bytes: &[u8], mode: Mode) -> Result<Art> {
     let file = parse::file(bytes)?;
-    let mut art = Art::strip(file.frames.iter().map(|_| file.size))?;
     let indexed = file.depth == parse::Depth::Indexed;
-    flatten::draw(&file, &mut art, if indexed { mode } else { Mode::Exact })?;
+    let mut art = flatten::draw(&file, if indexed { mode } else { Mode::Exact })?;
 
     let micros: Vec<_> = file.frames.iter().map(|frame| tags::micros(f64::from(frame.millis) / 1e3)).collect();
     art.slots = (indexed && mode == Mode::Slots).then(|| file.frames[0].palette.to_vec());
