@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     SheetOptions, StrayReport,
-    indexing::{self, Budget, Classifier, Indexer},
+    indexing::{self, Budget, Classifier},
     input::{self, Art, Bands, Mode},
     manifest,
 };
@@ -118,21 +118,21 @@ impl Converter {
         }
         let classifiers = self.classifiers()?;
         let (budget, done) = (Budget::default(), AtomicUsize::new(0));
-        let index = |indexer: &mut Indexer, source: &Source| {
+        let index = |source: &Source| {
             if budget.is_spent() {
                 return None;
             }
             let (options, classifier) = (&self.options[source.options], &classifiers[source.options]);
             let sheet = self.open(source, options.grid.map(|[_, height]| height));
-            let sheet = sheet.and_then(|bands| indexing::sheet(indexer, source, bands, options, classifier, &budget));
+            let sheet = sheet.and_then(|bands| indexing::sheet(source, bands, options, classifier, &budget));
             progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(self.sources.len()), self.sources.len());
             Some(sheet.map_err(|error| error.about(source)))
         };
-        let mut outcomes: Vec<_> = self.sources.par_iter().map_init(Indexer::default, index).collect();
+        let mut outcomes: Vec<_> = self.sources.par_iter().map(index).collect();
         // Huge sheets that do not fit in memory together may fit one at a time.
         for (outcome, source) in outcomes.iter_mut().zip(&self.sources) {
             if matches!(outcome, Some(Err(error)) if input::memory::is_shortage(error)) {
-                *outcome = index(&mut Indexer::default(), source).or(outcome.take());
+                *outcome = index(source).or(outcome.take());
             }
         }
 

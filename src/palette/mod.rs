@@ -11,7 +11,9 @@ mod shade_index;
 use serde::{Deserialize, Serialize};
 
 pub use appearance::Appearance;
-pub(crate) use appearance::{Colorist, Entry};
+#[cfg(feature = "gpu")]
+pub(crate) use appearance::Colorist;
+pub(crate) use appearance::Entry;
 pub(crate) use cycle::Cycle;
 #[cfg(feature = "convert")]
 pub(crate) use generate::default_key;

@@ -195,6 +195,8 @@ fn json_sheets_are_untrimmed_turned_upright_and_named() {
     }
     assert_fails(folder.write("s.json", hash.replace(r#""x":3"#, r#""x":4"#)).build(), &["`a.png`", "outside"]);
 
+    assert_fails(folder.write("s.json", hash.replace("reverse", "sideways")).build(), &["sideways"]);
+
     let mut stray = Image::new(6, 3);
     stray[(1, 2)] = Color::hex(0x495884);
     let folder = Folder::with_manifest("[fixed]\n[[sheets]]\nfiles = ['s.json']");

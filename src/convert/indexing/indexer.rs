@@ -1,6 +1,6 @@
 //! The per-pixel work: trimming a frame, and numbering its colours.
 
-use std::{cmp::Ordering, hash::BuildHasher};
+use std::{cell::RefCell, cmp::Ordering, hash::BuildHasher};
 
 use super::Budget;
 use crate::{
@@ -34,10 +34,16 @@ impl Trimmed {
     }
 }
 
-const CACHE_BITS: u32 = 13;
+/// `None` if the frame at `position` is transparent.
+pub(super) fn index(image: &Image, position: [u32; 2], size: [u32; 2], budget: &Budget) -> Result<Option<Trimmed>> {
+    thread_local!(static INDEXER: RefCell<Indexer> = RefCell::default());
+    INDEXER.with_borrow_mut(|indexer| indexer.index(image, position, size, budget))
+}
+
+const CACHE_BITS: u32 = 16;
 
 /// One thread's scratch memory.
-pub(in crate::convert) struct Indexer {
+struct Indexer {
     /// Direct-mapped, so nearly every pixel costs a multiply, a load and a predictable branch.
     /// An empty slot reads as clear with index 0, which is true.
     cache: Vec<(u32, u16)>,
@@ -53,14 +59,7 @@ impl Default for Indexer {
 }
 
 impl Indexer {
-    /// `None` if the frame is transparent.
-    pub(super) fn index(
-        &mut self,
-        image: &Image,
-        position: [u32; 2],
-        size: [u32; 2],
-        budget: &Budget,
-    ) -> Result<Option<Trimmed>> {
+    fn index(&mut self, image: &Image, position: [u32; 2], size: [u32; 2], budget: &Budget) -> Result<Option<Trimmed>> {
         let [x, y] = position.map(|at| at as usize);
         let stride = image.width() as usize;
         let whole = View { pixels: &image.pixels()[y * stride + x..], stride, size: size.map(|side| side as usize) };

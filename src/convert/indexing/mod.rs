@@ -13,7 +13,6 @@ use rayon::prelude::*;
 
 pub(super) use assemble::assemble;
 pub(super) use classify::Classifier;
-pub(super) use indexer::Indexer;
 pub use strays::{Stray, StrayReport};
 pub(super) use strays::{mark, warning};
 
@@ -61,7 +60,6 @@ impl Budget {
 }
 
 pub(super) fn sheet(
-    indexer: &mut Indexer,
     source: &Source,
     mut bands: Bands<'_>,
     options: &SheetOptions,
@@ -76,10 +74,10 @@ pub(super) fn sheet(
             bands.advance()?;
         }
         let (art, first) = (&*bands.art, frames.len());
-        let index = |indexer: &mut Indexer, (number, cell): (usize, &Cell)| {
+        let index = |(number, cell): (usize, &Cell)| {
             let in_frame = |error: crate::Error| error.about(format_args!("frame {}", first + number));
             let position = [cell.position[0], cell.position[1] % art.image.height()];
-            let Some(trimmed) = indexer.index(&art.image, position, cell.size, budget).map_err(in_frame)? else {
+            let Some(trimmed) = indexer::index(&art.image, position, cell.size, budget).map_err(in_frame)? else {
                 return Ok(None);
             };
             let mut meanings = Vec::with_capacity(trimmed.colors.len());
@@ -90,8 +88,8 @@ pub(super) fn sheet(
         };
         // All outcomes are collected, so that the error is the first frame's on any number of threads.
         let outcomes: Vec<Result<_>> = match art.image.pixels().len() {
-            ..LARGE_BAND => band.iter().enumerate().map(|cell| index(indexer, cell)).collect(),
-            _ => band.par_iter().enumerate().map_init(Indexer::default, index).collect(),
+            ..LARGE_BAND => band.iter().enumerate().map(index).collect(),
+            _ => band.par_iter().enumerate().map(index).collect(),
         };
         outcomes.into_iter().try_for_each(|outcome| outcome.map(|frame| frames.push(frame)))?;
     }

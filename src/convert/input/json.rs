@@ -52,9 +52,19 @@ struct FrameTag {
     from: u32,
     to: u32,
     #[serde(default)]
-    direction: String,
+    direction: Direction,
     #[serde(default)]
     repeat: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Direction {
+    #[default]
+    Forward,
+    Reverse,
+    Pingpong,
+    PingpongReverse,
 }
 
 #[derive(Deserialize)]
@@ -214,8 +224,8 @@ impl From<FrameTag> for Tag {
             name: tag.name,
             first: tag.from,
             last: tag.to,
-            reversed: tag.direction.ends_with("reverse"),
-            ping_pong: tag.direction.starts_with("pingpong"),
+            reversed: matches!(tag.direction, Direction::Reverse | Direction::PingpongReverse),
+            ping_pong: matches!(tag.direction, Direction::Pingpong | Direction::PingpongReverse),
             passes: passes.min(u16::MAX.into()) as u32,
         }
     }

@@ -64,7 +64,11 @@ pub(super) fn read(path: &Path, mode: Mode) -> Result<Art> {
 
 fn open(path: &Path, mode: Mode, band: Option<u32>) -> Result<(Art, Option<png::Rows>)> {
     let bytes = contents(path, limits::FILE_BYTES)?;
-    if json::is_json(&bytes) { Ok((json::read(path, &bytes, mode)?, None)) } else { decode(path, bytes, mode, band) }
+    if json::is_json(&bytes) || has_extension(path, "json") {
+        Ok((json::read(path, &bytes, mode)?, None))
+    } else {
+        decode(path, bytes, mode, band)
+    }
 }
 
 /// The files that reading `path` opens.
