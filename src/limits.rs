@@ -32,6 +32,8 @@ pub const SPRITES: usize = 4_000_000;
 pub const LOOKS: usize = 100_000;
 /// Teams in a search or a safe scheme.
 pub const TEAMS: usize = 128;
+/// Ramps of a range whose every pair is compared.
+pub const COMPARED_RAMPS: usize = 1_024;
 
 pub(crate) fn check(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {

@@ -25,6 +25,12 @@ impl Pack {
             require(area <= limits::SHEET_PIXELS as u64, "a sheet is too large")?;
             require(sheet.frames.iter().all(|frame| catalog.fits(frame, sheet)), "a frame is out of place")?;
             require([0, sheet.frames.len()].contains(&sheet.frame_names.len()), "a frame has no name")?;
+            let drawn = sheet
+                .frames
+                .iter()
+                .filter(|frame| frame.art.is_some())
+                .map(|frame| u64::from(frame.size[0]) * u64::from(frame.size[1]));
+            require(drawn.sum::<u64>() <= area, "frames overlap")?;
             let mut steps = sheet.animations.iter().flat_map(|animation| &animation.steps);
             require(steps.all(|step| (step.frame as usize) < sheet.frames.len()), "an animation has no frame")?;
         }

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::viewers::Viewers;
-use crate::{Color, Deficiency, Pack, Result, Scheme, Vision};
+use crate::{Color, Deficiency, Pack, Result, Scheme, Vision, limits};
 
 /// How far apart two teams look.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -47,6 +47,7 @@ pub fn compare(teams: &[Vec<Color>], weights: &[f32]) -> Vec<Pair> {
 /// [`compare`] for the ramps of one of a pack's ranges, as `scheme` shows them, with each shade
 /// weighed by [`Pack::shade_weights`].
 pub fn compare_ramps(pack: &Pack, range: &str, scheme: &Scheme) -> Result<Vec<Pair>> {
+    limits::check(pack.palette().range(range)?.ramps().len(), limits::COMPARED_RAMPS, "ramps to compare")?;
     let ramps: Result<Vec<_>> =
         pack.palette().range(range)?.choices().map(|ramp| pack.palette().colors(&ramp, scheme)).collect();
     Ok(compare(&ramps?, &pack.shade_weights(range)?))

@@ -35,7 +35,7 @@ impl<'a> Race<'a> {
             || -> Vec<f64> { self.contestants.iter_mut().map(|(_, work)| work().as_secs_f64() * 1e3).collect() };
         let warm_up = timed(&mut round);
         let rounds: Vec<_> = (0..((3.0 / warm_up.as_secs_f64()) as usize)
-            .clamp(if warm_up.as_secs() > 4 { 3 } else { 7 }, 41))
+            .clamp(if warm_up.as_secs() > 1 { 5 } else { 25 }, 41))
             .map(|_| round())
             .collect();
         let median = |contestant: usize| {
