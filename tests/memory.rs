@@ -30,7 +30,7 @@ fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
             region.change().allocations + region.change().reallocations
         };
         // wgpu's own tables grow now and then, so the quietest frame counts.
-(0..200).map(count).min()
+        (0..200).map(count).min()
     };
     let (sprites, mut order, mut batch) = (vec![sprite; 10_000], DrawOrder::default(), Batch::new(&stage.renderer));
     let ours = fewest(&mut || {

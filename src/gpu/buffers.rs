@@ -24,6 +24,8 @@ pub(super) struct Content {
 }
 
 const INSTANCE: usize = size_of::<Instance>();
+/// Sprites in one write. A million of them go up faster in pieces than whole.
+const CHUNK: usize = 1 << 15;
 
 impl Buffers {
     pub fn new(renderer: &Renderer, view_size: usize) -> Self {
@@ -54,26 +56,29 @@ impl Buffers {
         let most =
             (renderer.gpu.device.limits().max_buffer_size / INSTANCE as u64).min(limits::SPRITES as u64) as usize;
         limits::check(len, most, "sprites in a batch")?;
-        let size = wgpu::BufferSize::new((len * INSTANCE) as u64);
-        let Some((first, size)) = sprites.next().map(|first| *first.borrow()).zip(size) else { return Ok(None) };
+        let Some(first) = sprites.next().map(|first| *first.borrow()) else { return Ok(None) };
         let id = first.frame.sheet.pack;
         let pack = renderer.pack(id).map_err(|error| error.about("sprite 0"))?;
-        if self.instances.size() < size.get() {
+        if self.instances.size() < (len * INSTANCE) as u64 {
             self.instances =
                 Self::instances(renderer, len.max(self.instances.size() as usize / INSTANCE * 3 / 2).min(most));
         }
 
         let content = Content { pack: id, len: 0, survey: Survey::EMPTY };
         let mut encoder = Encoder { renderer, slots: &pack.slots, rows_in_use: &mut rows_in_use, content };
-        let staging = renderer.gpu.queue.write_buffer_with(&self.instances, 0, size);
-        let mut staging = staging.ok_or_else(|| Error::Device("the device is lost or out of memory".into()))?;
-        let mut places = staging.slice(..).into_chunks::<INSTANCE>().0;
-        // Chaining the first sprite back on would keep the loop from being inlined.
-        if let Some(place) = places.split_off_first() {
-            place.write(encoder.encode(&first)?);
-        }
-        for (place, sprite) in places.into_iter().zip(sprites) {
-            place.write(encoder.encode(sprite.borrow())?);
+        for start in (0..len).step_by(CHUNK) {
+            let size = wgpu::BufferSize::new((CHUNK.min(len - start) * INSTANCE) as u64);
+            let staging = size.and_then(|size| {
+                renderer.gpu.queue.write_buffer_with(&self.instances, (start * INSTANCE) as u64, size)
+            });
+            let mut staging = staging.ok_or_else(|| Error::Device("the device is lost or out of memory".into()))?;
+            let mut places = staging.slice(..).into_chunks::<INSTANCE>().0;
+            if let Some(place) = (start == 0).then(|| places.split_off_first()).flatten() {
+                place.write(encoder.encode(&first)?);
+            }
+            for (place, sprite) in places.into_iter().zip(sprites.by_ref()) {
+                place.write(encoder.encode(sprite.borrow())?);
+            }
         }
         Ok(Some(encoder.content))
     }

@@ -40,13 +40,15 @@ pub fn run(games: &[Game]) {
                 let mut words = line.split(' ').map(|word| if word == "IN" { file.as_os_str() } else { word.as_ref() });
                 peer::run(Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")), "");
                 let image = image::load_from_memory(&folder.read("OUT")).unwrap().into_rgba8();
-                assert_same(
-                    &palswap::Image::from_bytes(image.width(), image.height(), image.into_raw()).unwrap(),
-                    &open(file),
-                );
-                folder.read("OUT").len() as u64
+                let original = image::open(file).unwrap().into_rgba8();
+                let is_exact = image.pixels().zip(original.pixels()).all(|(a, b)| a == b || (a[3], b[3]) == (0, 0));
+                (folder.read("OUT").len() as u64, is_exact)
             };
-            show(game.files.par_iter().map(squeeze).sum(), best, name);
+            let (sizes, exact): (Vec<u64>, Vec<bool>) = game.files.par_iter().map(squeeze).unzip();
+            match exact.iter().filter(|&&exact| !exact).count() {
+                0 => show(sizes.iter().sum(), best, name),
+                changed => show(sizes.iter().sum(), best, &format!("{name} (changed the pixels of {changed} files)")),
+            }
         }
     }
 }
