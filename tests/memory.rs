@@ -3,7 +3,7 @@
 #[path = "integration/support/mod.rs"]
 mod support;
 
-use std::alloc::System;
+use std::{alloc::System, process::Command};
 
 use palswap::{Batch, Camera, Choice, Color, DrawOrder, Sprite, wgpu};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -14,6 +14,11 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 #[test]
 fn steady_frames_allocate_nothing_of_their_own_and_churn_leaves_memory_flat() {
+    // With backtraces on, a debug build of wgpu records them, and allocates by the depth of the stack.
+    if std::env::var("RUST_LIB_BACKTRACE").as_deref() != Ok("0") {
+        let again = Command::new(std::env::current_exe().unwrap()).env("RUST_LIB_BACKTRACE", "0").output();
+        return assert_mentions(&outcome(again.unwrap(), &[0]).0, &["1 passed"]);
+    }
     let gpu = Gpu::open(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY));
     let pack = pack_of(&[strip(&BLUE)]);
     let sprite = Sprite::new(sheet(&pack, 0).frame(0));
@@ -30,7 +35,7 @@ fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
             region.change().allocations + region.change().reallocations
         };
         // wgpu's own tables grow now and then, so the quietest frame counts.
-        (0..200).map(count).min()
+        (0..20).map(count).min()
     };
     let (sprites, mut order, mut batch) = (vec![sprite; 10_000], DrawOrder::default(), Batch::new(&stage.renderer));
     let ours = fewest(&mut || {
