@@ -1,4 +1,4 @@
-use crate::{Appearance, Color, Error, Palette, Result, palette::ShadeIndex};
+use crate::{Appearance, Color, Error, Palette, Result, color::any_visible, palette::ShadeIndex};
 
 /// Recolours RGBA art that is drawn in the source ramps, in place and with no conversion.
 ///
@@ -85,8 +85,7 @@ fn each_visible_block(pixels: &mut [Color], mut swap: impl FnMut(u32) -> u32) {
     let mut swap = |pixel: &mut [u8; 4]| *pixel = swap(u32::from_le_bytes(*pixel)).to_le_bytes();
     let (blocks, rest) = bytemuck::cast_slice_mut::<Color, [u8; 4]>(pixels).as_chunks_mut::<16>();
     for block in blocks {
-        // Most of a sheet is transparent, and this test is a few SIMD instructions.
-        if block.iter().fold(0, |bits, &pixel| bits | u32::from_le_bytes(pixel)) >> 24 != 0 {
+        if any_visible(bytemuck::cast_slice(block)) {
             block.iter_mut().for_each(&mut swap);
         }
     }

@@ -92,6 +92,13 @@ impl Color {
         }
     }
 
+    /// The largest difference in red, green or blue.
+    #[cfg(feature = "convert")]
+    #[inline]
+    pub(crate) fn gap(self, other: Self) -> u8 {
+        self.r.abs_diff(other.r).max(self.g.abs_diff(other.g)).max(self.b.abs_diff(other.b))
+    }
+
     pub(crate) fn mix(self, other: Self, amount: f32) -> Self {
         let mix = |from, to| byte(unit(from) + (unit(to) - unit(from)) * amount);
         Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
@@ -114,6 +121,12 @@ impl Color {
     pub(crate) fn from_linear(rgb: [f32; 3]) -> Self {
         Self::from_encoded(Srgb::from_linear_srgb(rgb))
     }
+}
+
+/// Whether any pixel has alpha. With no early exit this compiles to SIMD, and most of a sheet is clear.
+#[inline]
+pub(crate) fn any_visible(pixels: &[Color]) -> bool {
+    pixels.iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 != 0
 }
 
 /// A channel as a fraction.

@@ -98,7 +98,7 @@ impl<'a> Classifier<'a> {
         let fixed = self.palette.fixed.iter().flatten().map(|&color| (color, None));
         let lab = oklab::lab(stray);
         let distance = |&(color, _): &(Color, _)| {
-            (gap(color, stray) > NEAR, oklab::distance_squared(oklab::lab(color), lab).to_bits())
+            (color.gap(stray) > NEAR, oklab::distance_squared(oklab::lab(color), lab).to_bits())
         };
         shades.chain(fixed).min_by_key(distance).map(|(color, entry)| (color, entry.map(|entry| self.describe(entry))))
     }
@@ -106,7 +106,7 @@ impl<'a> Classifier<'a> {
     fn near_shade(&self, color: Color) -> Option<&(Entry, Color)> {
         let cube = cube(color);
         let candidates = if self.near_cubes[cube / 64] >> (cube % 64) & 1 == 1 { self.shades.as_slice() } else { &[] };
-        candidates.iter().find(|(_, shade)| gap(*shade, color) <= NEAR)
+        candidates.iter().find(|(_, shade)| shade.gap(color) <= NEAR)
     }
 
     fn describe(&self, entry: Entry) -> String {
@@ -133,10 +133,6 @@ fn applying_shades(palette: &Palette, options: &SheetOptions) -> Result<Vec<(Ent
         shades.extend(entries.zip(range.source().colors.iter().copied()));
     }
     Ok(shades)
-}
-
-fn gap(a: Color, b: Color) -> u8 {
-    a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b))
 }
 
 fn cube(color: Color) -> usize {

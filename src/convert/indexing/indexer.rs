@@ -5,6 +5,7 @@ use std::{cell::RefCell, cmp::Ordering, hash::BuildHasher};
 use super::Budget;
 use crate::{
     Color, Error, Image, Result,
+    color::any_visible,
     convert::{HashMap, input::memory},
     limits,
     pack::Flip,
@@ -173,16 +174,14 @@ impl<'a> View<'a> {
 
     /// The smallest part that holds every visible pixel, and where it starts.
     fn trimmed(self) -> Option<([usize; 2], Self)> {
-        // With no early exit this compiles to SIMD, and most margins are clear anyway.
-        let shows = |pixels: &[Color]| pixels.iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 != 0;
-        let top = (0..self.size[1]).find(|&y| shows(self.row(y)))?;
-        let bottom = (top..self.size[1]).rfind(|&y| shows(self.row(y)))? + 1;
+        let top = (0..self.size[1]).find(|&y| any_visible(self.row(y)))?;
+        let bottom = (top..self.size[1]).rfind(|&y| any_visible(self.row(y)))? + 1;
         let (mut left, mut right) = (self.size[0], 0);
         for row in (top..bottom).map(|y| self.row(y)) {
-            if shows(&row[..left]) {
+            if any_visible(&row[..left]) {
                 left = row.iter().position(|pixel| pixel.a != 0)?;
             }
-            if shows(&row[right..]) {
+            if any_visible(&row[right..]) {
                 right = row.iter().rposition(|pixel| pixel.a != 0)? + 1;
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{
     Color, Error, Image, Result,
-    color::oklab::Lch,
+    color::{any_visible, oklab::Lch},
     convert::{HashMap, input::Art},
     limits,
 };
@@ -35,7 +35,7 @@ fn each_pixel(copies: &[Art], mut visit: impl FnMut(usize, Color, Option<&[Color
     let (copies, mut role): (Vec<_>, _) = (copies.iter().map(|copy| copy.image.pixels()).collect(), Role::new());
     for start in (0..copies[0].len()).step_by(BLOCK) {
         let block = start..copies[0].len().min(start + BLOCK);
-        if copies.iter().all(|copy| copy[block.clone()].iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 == 0) {
+        if copies.iter().all(|copy| !any_visible(&copy[block.clone()])) {
             continue;
         }
         for at in block {

@@ -11,7 +11,7 @@ pub(super) fn denoise(image: &Image) -> Image {
     let mut differences = [0usize; 256];
     for pair in image.pixels().chunks(image.width().max(1) as usize).flat_map(|row| row.windows(2)) {
         if pair[0].a != 0 && pair[1].a != 0 {
-            differences[difference(pair[0], pair[1]) as usize] += 1;
+            differences[usize::from(pair[0].gap(pair[1]))] += 1;
         }
     }
     // Even detailed art has a quarter of its neighbours in the same colour.
@@ -30,7 +30,7 @@ pub(super) fn denoise(image: &Image) -> Image {
         let around = |at: u32, end: u32| at.saturating_sub(2)..end.min(at + 3);
         let (mut sum, mut count) = ([0; 3], 0);
         for pixel in around(y, image.height()).flat_map(|y| around(x, image.width()).map(move |x| image[(x, y)])) {
-            if pixel.a != 0 && difference(pixel, center) <= noise * 5 / 2 {
+            if pixel.a != 0 && u32::from(pixel.gap(center)) <= noise * 5 / 2 {
                 sum.iter_mut().zip([pixel.r, pixel.g, pixel.b]).for_each(|(sum, channel)| *sum += u32::from(channel));
                 count += 1;
             }
@@ -38,8 +38,4 @@ pub(super) fn denoise(image: &Image) -> Image {
         let [r, g, b] = sum.map(|sum| ((sum + count / 2) / count) as u8);
         Color::rgba(r, g, b, center.a)
     })
-}
-
-fn difference(a: Color, b: Color) -> u32 {
-    a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b)).into()
 }
