@@ -8,28 +8,57 @@ const TINT_FILL = 5u;
 const TINT_HUE_SHIFT = 6u;
 const TINT_DESATURATE = 7u;
 
-// The fields of a tint's rule. Twin of `tint_rule` in src/gpu/instance.rs.
+// The fields of a tint's rule. The low 16 bits are twins of `tint_rule` in src/gpu/ranges.rs.
 const RULE_OPERATION = 7u;
 const RULE_EXCEPT = 8u;
 const RULE_RANGE_SHIFT = 4u;
+const RULE_STRENGTH_SHIFT = 24u;
 
-// `value` is the tint's colour and strength, and `range` the pixel's.
-fn tint(c: vec3f, range: u32, rule: u32, value: vec4f) -> vec3f {
-    let t = value.rgb;
+// Whether any tint of the batch is a hue shift or desaturates.
+override TINTS_MIX_CHANNELS: bool;
+
+// Every other tint adds `slope * c + offset` to each channel `c`, and overlay folds `c` about a half
+// first. So the vertex stage tells them apart, and a pixel pays for one.
+struct Tint {
+    slope: vec3f,
+    // For a hue shift, x is its turn.
+    offset: vec3f,
+    rule: u32,
+}
+
+// `value` has the bytes of the tint's colour and strength.
+fn tint_of(rule: u32, value: u32) -> Tint {
+    let t = vec3f((vec3u(value) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) / 255.0;
     let operation = rule & RULE_OPERATION;
-    var tinted = c;
-    tinted = select(tinted, c * t, operation == TINT_MODULATE);
-    tinted = select(tinted, c + t, operation == TINT_ADD);
-    tinted = select(tinted, c * t + c, operation == TINT_MODULATE_ADD);
-    tinted = select(tinted, select(1.0 - 2.0 * (1.0 - c) * (1.0 - t), 2.0 * c * t, c < vec3f(0.5)), operation == TINT_OVERLAY);
-    tinted = select(tinted, t, operation == TINT_FILL);
-    tinted = select(tinted, vec3f(dot(c, vec3f(0.2126, 0.7152, 0.0722))), operation == TINT_DESATURATE);
-    if operation == TINT_HUE_SHIFT {
-        tinted = shift_hue(c, (t.r + t.g * 256.0) * (255.0 / 65536.0));
+    var slope = vec3f(0.0);
+    slope = select(slope, t - 1.0, operation == TINT_MODULATE);
+    slope = select(slope, t, operation == TINT_MODULATE_ADD);
+    slope = select(slope, 2.0 * t - 1.0, operation == TINT_OVERLAY);
+    slope = select(slope, vec3f(-1.0), operation == TINT_FILL);
+    var offset = select(vec3f(0.0), t, operation == TINT_ADD || operation == TINT_FILL);
+    offset.x = select(offset.x, f32(value & 0xffffu) / 65536.0, operation == TINT_HUE_SHIFT);
+    return Tint(slope, offset, rule | ((value >> 24u) << RULE_STRENGTH_SHIFT));
+}
+
+// The range that a tint is kept to or from, or 0.
+fn tint_range(rule: u32) -> u32 {
+    return (rule >> RULE_RANGE_SHIFT) & 0xfffu;
+}
+
+// `range` is the pixel's.
+fn tinted(c: vec3f, range: u32, tint: Tint) -> vec3f {
+    let operation = tint.rule & RULE_OPERATION;
+    let folded = min(c, select(2.0, 1.0, operation == TINT_OVERLAY) - c);
+    var change = min(tint.slope * folded + tint.offset, 1.0 - c);
+    if TINTS_MIX_CHANNELS {
+        change = select(change, dot(c, vec3f(0.2126, 0.7152, 0.0722)) - c, operation == TINT_DESATURATE);
+        if operation == TINT_HUE_SHIFT {
+            change = shift_hue(c, tint.offset.x) - c;
+        }
     }
-    let limit = rule >> RULE_RANGE_SHIFT;
-    let reaches = limit == 0u || (range == limit) != ((rule & RULE_EXCEPT) != 0u);
-    return mix(c, min(tinted, vec3f(1.0)), select(0.0, value.a, reaches));
+    let limit = tint_range(tint.rule);
+    let reaches = limit == 0u || (range == limit) != ((tint.rule & RULE_EXCEPT) != 0u);
+    return c + change * select(0.0, f32(tint.rule >> RULE_STRENGTH_SHIFT) / 255.0, reaches);
 }
 
 fn shift_hue(c: vec3f, turn: f32) -> vec3f {

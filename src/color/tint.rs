@@ -128,11 +128,19 @@ impl Tint {
 }
 
 impl Effect {
+    #[inline]
     pub fn is_none(self) -> bool {
         self.operation == Operation::None || self.value.a == 0
     }
 
-    /// Twin of `palswap_tint` in `shaders/tint.wgsl`.
+    /// Whether a channel's result depends on the other channels.
+    #[cfg(feature = "gpu")]
+    #[inline]
+    pub fn mixes_channels(self) -> bool {
+        !self.is_none() && matches!(self.operation, Operation::HueShift | Operation::Desaturate)
+    }
+
+    /// Twin of `tinted` in `shaders/tint.wgsl`.
     fn apply(self, color: Color) -> Color {
         if self.is_none() || color.a == 0 {
             return color;

@@ -2,11 +2,13 @@ use std::{borrow::Borrow, sync::Arc};
 
 use super::{
     Renderer,
-    buffers::{Buffers, Content},
+    buffers::Buffers,
+    instances::{Content, GROUP, Instances},
+    lock,
     pipelines::{Needs, Sampling},
     survey::fraction,
 };
-use crate::{Camera, Error, Result, Sprite, Tint, color::unit, limits, sprite::RangeKey};
+use crate::{Camera, Error, Result, Sprite, Tint, sprite::RangeKey};
 
 /// How sprites are resampled. Filtering follows the palette lookup, on premultiplied colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,14 +30,16 @@ pub enum Filter {
 /// batch for each view: a batch that is changed twice in a submit shows the last change in both.
 #[derive(Debug)]
 pub struct Batch {
+    instances: Instances,
     buffers: Buffers,
     content: Option<Content>,
     camera: Camera,
     filter: Filter,
     tint: Tint,
-    /// Holds the sprites of an iterator that cannot say how many it has.
-    gathered: Vec<Sprite>,
 }
+
+/// From this scale on, so few crisp pixels touch a second texel that a loop beats four taps.
+const MOSTLY_ONE_TAP: f32 = 4.0;
 
 /// Twin of `View` in `shaders/sprite.wgsl`.
 #[repr(C)]
@@ -45,23 +49,22 @@ struct View {
     axis: [f32; 2],
     middle: [f32; 2],
     size: [f32; 2],
-    tint: [f32; 4],
+    tint: u32,
     tint_rule: u32,
     zoom: f32,
     min_footprint: f32,
-    padding: u32,
 }
 
 impl Batch {
     /// An empty batch.
     pub fn new(renderer: &Renderer) -> Self {
         Self {
+            instances: Instances::default(),
             buffers: Buffers::new(renderer, size_of::<View>()),
             content: None,
             camera: Camera::new(0, 0),
             filter: Filter::default(),
             tint: Tint::default(),
-            gathered: Vec::new(),
         }
     }
 
@@ -77,15 +80,10 @@ impl Batch {
     ) -> Result<()> {
         self.content = None;
         self.set_camera(renderer, camera);
-        let sprites = sprites.into_iter();
-        self.content = match sprites.size_hint() {
-            (len, Some(most)) if len == most => self.buffers.write(renderer, len, sprites)?,
-            _ => {
-                self.gathered.clear();
-                self.gathered.extend(sprites.take(limits::SPRITES + 1).map(|sprite| *sprite.borrow()));
-                self.buffers.write(renderer, self.gathered.len(), self.gathered.iter())?
-            }
-        };
+        self.content = self.instances.encode(renderer, &mut lock(&self.buffers.rows_in_use), sprites.into_iter())?;
+        if self.content.is_some() {
+            self.buffers.upload(renderer, &self.instances);
+        }
         Ok(())
     }
 
@@ -113,7 +111,7 @@ impl Batch {
 
     /// How many sprites it holds.
     pub fn len(&self) -> usize {
-        self.content.map_or(0, |content| content.len as usize)
+        self.content.map_or(0, |content| content.len)
     }
 
     /// Whether it holds no sprites.
@@ -132,19 +130,26 @@ impl Batch {
 
         let camera_on_grid =
             rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(|x| fraction(x) == 0);
+        let least_scale = content.survey.least_scale() * zoom.abs();
         let sampling = match self.filter {
             Filter::Nearest => Sampling::Nearest,
             Filter::Crisp if content.survey.is_on_grid() && pack.whole_pivots && camera_on_grid => Sampling::Nearest,
-            Filter::Smooth if content.survey.least_scale() * zoom.abs() >= 1.0 => Sampling::Bilinear,
+            Filter::Crisp if (1.0..MOSTLY_ONE_TAP).contains(&least_scale) => Sampling::FourTaps,
+            Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
             Filter::Crisp | Filter::Smooth => Sampling::Area,
         };
-        let batch_tint = !self.tint.effect.is_none();
-        let needs = Needs { sampling, sprite_tints: content.survey.is_tinted(), batch_tint, paged: pack.is_paged() };
+        let needs = Needs {
+            sampling,
+            sprite_tints: content.survey.is_tinted(),
+            batch_tint: !self.tint.effect.is_none(),
+            tints_mix_channels: content.survey.tints_mix_channels() || self.tint.effect.mixes_channels(),
+            paged: pack.is_paged(),
+        };
         pass.set_pipeline(renderer.pipelines.get(&renderer.gpu, needs));
         pass.set_bind_group(0, renderer.bind(pack).as_ref(), &[]);
-        pass.set_bind_group(1, &self.buffers.view_group, &[]);
-        pass.set_vertex_buffer(0, self.buffers.instances.slice(..));
-        pass.draw(0..4, 0..content.len);
+        pass.set_bind_group(1, &self.buffers.bind_group, &[]);
+        pass.set_index_buffer(renderer.pipelines.quads.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..GROUP as u32 * 6, 0, 0..content.len.div_ceil(GROUP) as u32);
         // The batch may be dropped before the submit, and its rows must not be reused until then.
         let rows_in_use = Arc::clone(&self.buffers.rows_in_use);
         pass.on_submitted_work_done(move || drop(rows_in_use));
@@ -156,17 +161,15 @@ impl Batch {
             (self.buffers, self.content) = (Buffers::new(renderer, size_of::<View>()), None);
         }
         let Camera { size, center, zoom, rotation } = self.camera;
-        let tint = self.tint.effect.value;
         let view = View {
             center,
             axis: [rotation.cos() * zoom, -rotation.sin() * zoom],
             middle: self.camera.middle(),
             size: size.map(|side| side as f32),
-            tint: [tint.r, tint.g, tint.b, tint.a].map(unit),
+            tint: self.tint.effect.value.bits(),
             tint_rule: renderer.ranges.tint_rule(self.tint.effect, RangeKey::reach(&self.tint)).unwrap_or_default(),
             zoom,
             min_footprint: if self.filter == Filter::Smooth { 1.0 } else { 0.0 },
-            padding: 0,
         };
         renderer.gpu.queue.write_buffer(&self.buffers.view, 0, bytemuck::bytes_of(&view));
     }

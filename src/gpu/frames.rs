@@ -1,6 +1,6 @@
 //! The frame table, from which the vertex stage gets each sprite's geometry.
 
-use super::{Gpu, texture::LinearTexture};
+use super::{Gpu, halves, texture::LinearTexture};
 use crate::{Frame, FrameId, Result, limits, pack::Catalog};
 
 /// The slots that an instance has bits for.
@@ -49,7 +49,6 @@ impl Slots {
 
 /// Twin of `palswap_frame` in `shaders/lookup.wgsl`.
 fn record(frame: &Frame, catalog: &Catalog, addresses: &[u32]) -> [[u32; 4]; 2] {
-    let halves = |[low, high]: [u16; 2]| u32::from(low) | u32::from(high) << 16;
     let pivot = halves(frame.pivot.map(|pivot| pivot as u16 ^ 0x8000));
     let Some(art) = frame.art else {
         return [[halves(frame.size), 0, 0, pivot], [0; 4]];

@@ -90,10 +90,7 @@ impl LoadedPack {
             let [atlas, frames, rows] = [&self.atlas, &self.frames, palette.rows.texture.as_ref()?]
                 .map(|texture| wgpu::BindingResource::TextureView(&texture.view));
             let resources = [self.layout.as_entire_binding(), atlas, frames, rows];
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            let descriptor = wgpu::BindGroupDescriptor { label: Some("palswap pack"), layout, entries: &entries };
-            palette.bind_group = Some(gpu.device.create_bind_group(&descriptor));
+            palette.bind_group = Some(gpu.bind_group("palswap pack", layout, resources));
         }
         palette.uploaded += palette.rows.upload(gpu, &self.catalog, colors) as u64;
         palette.bind_group.clone()

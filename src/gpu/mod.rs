@@ -4,11 +4,12 @@ mod atlas;
 mod batch;
 mod buffers;
 mod frames;
-mod instance;
+mod instances;
 mod loaded;
 mod looks;
 mod offscreen;
 mod pipelines;
+mod ranges;
 mod renderer;
 mod rows;
 mod survey;
@@ -35,6 +36,18 @@ impl Gpu {
             mapped_at_creation: false,
         })
     }
+
+    /// Binds the resources in order, from 0.
+    fn bind_group<const N: usize>(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+    }
 }
 
 /// A number that no other call in this process gives, and never 0.
@@ -42,6 +55,12 @@ fn next_serial() -> u32 {
     use std::sync::atomic::{AtomicU32, Ordering};
     static NEXT: AtomicU32 = AtomicU32::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1
+}
+
+/// Two numbers in a word. Twin of `palswap_halves` in `shaders/lookup.wgsl`.
+#[inline]
+fn halves([low, high]: [u16; 2]) -> u32 {
+    u32::from(low) | u32::from(high) << 16
 }
 
 /// What these locks guard stays usable after a panic elsewhere.

@@ -2,13 +2,15 @@ use std::sync::OnceLock;
 
 use wgpu::{BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension};
 
-use super::{Gpu, instance::Instance};
+use super::{Gpu, instances::GROUP};
 use crate::{Error, Result};
 
 const SOURCE: &str = concat!(
     include_str!("../../shaders/lookup.wgsl"),
     include_str!("../../shaders/tint.wgsl"),
     include_str!("../../shaders/sprite.wgsl"),
+    include_str!("../../shaders/place.wgsl"),
+    include_str!("../../shaders/shade.wgsl"),
 );
 
 /// The attachments of the passes that a renderer draws into. A texture format converts into one.
@@ -53,6 +55,7 @@ pub(super) struct Needs {
     pub sampling: Sampling,
     pub sprite_tints: bool,
     pub batch_tint: bool,
+    pub tints_mix_channels: bool,
     /// Whether the pack's atlas has several pages.
     pub paged: bool,
 }
@@ -60,27 +63,28 @@ pub(super) struct Needs {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sampling {
     Nearest,
-    Bilinear,
+    /// For a footprint of at most one texel.
+    FourTaps,
     Area,
 }
 
 impl Needs {
     fn number(self) -> usize {
-        (self.sampling as usize) << 3
-            | usize::from(self.sprite_tints) << 2
-            | usize::from(self.batch_tint) << 1
-            | usize::from(self.paged)
+        let flags = [self.sprite_tints, self.batch_tint, self.tints_mix_channels, self.paged];
+        flags.into_iter().fold(self.sampling as usize, |number, flag| number << 1 | usize::from(flag))
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Pipelines {
     pub pack_layout: wgpu::BindGroupLayout,
-    pub view_layout: wgpu::BindGroupLayout,
+    pub batch_layout: wgpu::BindGroupLayout,
     pub target: Target,
+    /// The indices of one group of sprites.
+    pub quads: wgpu::Buffer,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
-    variants: [OnceLock<wgpu::RenderPipeline>; 24],
+    variants: [OnceLock<wgpu::RenderPipeline>; 48],
 }
 
 impl Pipelines {
@@ -109,17 +113,22 @@ impl Pipelines {
             texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2),
         ];
         let pack_layout = group_layout(gpu, "palswap pack", &pack_bindings);
-        let view_layout = group_layout(gpu, "palswap view", &[uniform]);
+        let batch_bindings = [uniform, texture(TextureSampleType::Uint, TextureViewDimension::D2Array)];
+        let batch_layout = group_layout(gpu, "palswap batch", &batch_bindings);
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("palswap sprites"),
-            bind_group_layouts: &[Some(&pack_layout), Some(&view_layout)],
+            bind_group_layouts: &[Some(&pack_layout), Some(&batch_layout)],
             immediate_size: 0,
         });
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("palswap sprites"),
             source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
         });
-        Ok(Self { pack_layout, view_layout, target, layout, module, variants: Default::default() })
+        let indices: [_; GROUP] = std::array::from_fn(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad as u16 * 4 + corner));
+        let quads = gpu.buffer("palswap quads", size_of_val(&indices), wgpu::BufferUsages::INDEX);
+        gpu.queue.write_buffer(&quads, 0, bytemuck::bytes_of(&indices));
+        let variants = std::array::from_fn(|_| OnceLock::new());
+        Ok(Self { pack_layout, batch_layout, target, quads, layout, module, variants })
     }
 
     /// Compiles the variant on first use.
@@ -128,9 +137,11 @@ impl Pipelines {
     }
 
     pub fn compile_all(&self, gpu: &Gpu, paged: bool) {
-        for sampling in [Sampling::Nearest, Sampling::Bilinear, Sampling::Area] {
-            for tints in 0..4 {
-                self.get(gpu, Needs { sampling, sprite_tints: tints & 1 != 0, batch_tint: tints & 2 != 0, paged });
+        for sampling in [Sampling::Nearest, Sampling::FourTaps, Sampling::Area] {
+            for tints in 0..8 {
+                let [sprite_tints, batch_tint, mixing] = [1, 2, 4].map(|bit| tints & bit != 0);
+                let tints_mix_channels = mixing && (sprite_tints || batch_tint);
+                self.get(gpu, Needs { sampling, sprite_tints, batch_tint, tints_mix_channels, paged });
             }
         }
     }
@@ -142,12 +153,16 @@ impl Pipelines {
             ("DISCARD_CLEAR", self.target.writes_depth_or_stencil()),
             ("PALSWAP_PAGED", needs.paged),
             ("FILTERED", needs.sampling != Sampling::Nearest),
-            ("BILINEAR", needs.sampling == Sampling::Bilinear),
+            ("FOUR_TAPS", needs.sampling == Sampling::FourTaps),
             ("SPRITE_TINTS", needs.sprite_tints),
             ("BATCH_TINT", needs.batch_tint),
+            ("TINTS_MIX_CHANNELS", needs.tints_mix_channels),
         ];
-        let has_few_varyings = needs.sampling == Sampling::Nearest && !needs.sprite_tints;
-        let [vertex, fragment] = if has_few_varyings { ["vertex_few", "fragment_few"] } else { ["vertex", "fragment"] };
+        let [vertex, fragment] = match needs.sampling {
+            Sampling::Nearest if needs.sprite_tints || needs.batch_tint => ["vertex_tinted", "fragment_tinted"],
+            Sampling::Nearest => ["vertex_plain", "fragment_plain"],
+            Sampling::FourTaps | Sampling::Area => ["vertex_filtered", "fragment_filtered"],
+        };
         let constants = &constants.map(|(name, on)| (name, f64::from(on)));
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -157,7 +172,7 @@ impl Pipelines {
                 module: &self.module,
                 entry_point: Some(vertex),
                 compilation_options: options.clone(),
-                buffers: &[Some(Instance::LAYOUT)],
+                buffers: &[],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
@@ -169,7 +184,7 @@ impl Pipelines {
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: Default::default(),
             depth_stencil: self.target.depth_stencil.clone(),
             multisample: wgpu::MultisampleState { count: self.target.samples, ..Default::default() },
             multiview_mask: None,

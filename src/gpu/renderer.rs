@@ -2,11 +2,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{
     Batch, Gpu, Target,
-    instance::RangeNumbers,
     loaded::LoadedPack,
     looks::Looks,
     next_serial,
     pipelines::Pipelines,
+    ranges::RangeNumbers,
     rows::{Colors, Rows},
 };
 use crate::{Error, FrameId, Look, LookId, Pack, PackId, Palette, Result, Scheme, limits};
@@ -139,7 +139,7 @@ impl Renderer {
     }
 
     /// Draws a batch in one call, with premultiplied alpha. It sets the pass's pipeline, bind
-    /// groups 0 and 1, and vertex buffer 0.
+    /// groups 0 and 1, and index buffer.
     ///
     /// A batch that is empty, or was last prepared with another renderer, draws nothing.
     pub fn render(&self, batch: &Batch, pass: &mut wgpu::RenderPass<'_>) {

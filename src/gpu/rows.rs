@@ -60,7 +60,7 @@ impl Rows {
         }
         let len = Self::len(catalog, looks + looks / 2).min(LinearTexture::page_limit(gpu));
         let texture = LinearTexture::new(gpu, "palswap palette", Self::FORMAT, len);
-        texture.write(gpu, catalog.fixed.len(), &self.ranges);
+        texture.write(gpu, 0, catalog.fixed.len(), &self.ranges);
         self.texture = Some(texture);
         self.change_all(true);
         true
@@ -78,14 +78,14 @@ impl Rows {
         let mut uploaded = 0;
         if std::mem::take(&mut self.fixed_changed) {
             entries.extend(catalog.fixed.iter().map(|&color| colors.scheme.fixed_color(color)));
-            texture.write(gpu, 0, &entries);
+            texture.write(gpu, 0, 0, &entries);
             uploaded += entries.len();
         }
         let colorist = Colorist { palette: &catalog.palette, scheme: colors.scheme, seconds: colors.seconds };
         for run in self.changed.chunk_by(|row, next| row + 1 == *next) {
             entries.clear();
             run.iter().for_each(|&row| colorist.extend(&mut entries, &catalog.row, &colors.looks[row as usize]));
-            texture.write(gpu, Self::len(catalog, run[0] as usize), &entries);
+            texture.write(gpu, 0, Self::len(catalog, run[0] as usize), &entries);
             uploaded += entries.len();
         }
         self.changed.clear();

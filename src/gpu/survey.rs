@@ -5,24 +5,37 @@ use crate::Sprite;
 pub(super) struct Survey {
     /// Bits that are set only by a fraction of a pixel, or of a quarter turn.
     off_grid: u32,
-    tint_rules: u32,
+    tinted: bool,
+    tints_mix_channels: bool,
     /// As bits, which order as positive floats do.
     least_scale: u32,
 }
 
 impl Survey {
-    pub const EMPTY: Self = Self { off_grid: 0, tint_rules: 0, least_scale: u32::MAX };
+    pub const EMPTY: Self = Self { off_grid: 0, tinted: false, tints_mix_channels: false, least_scale: u32::MAX };
 
-    /// Returns whether the sprite is anywhere. GPUs differ on what a quad at NaN or infinity covers.
+    /// Adds a position, a scale or a pivot, and returns whether it is finite.
     #[inline]
-    pub fn add(&mut self, sprite: &Sprite, tint_rule: u32) -> bool {
-        let numbers = [sprite.position, sprite.scale, sprite.pivot];
+    pub fn add_pair(&mut self, [x, y]: [f32; 2]) -> bool {
         // The fraction of one that is not finite is NaN, whose bits are the greatest.
-        let fractions = numbers.as_flattened().iter().fold(0, |bits, &x| fraction(x).max(bits));
-        self.off_grid |= fractions | u32::from(sprite.turn % 0x4000);
-        self.tint_rules |= tint_rule;
-        self.least_scale = sprite.scale.iter().fold(self.least_scale, |least, scale| least.min(scale.abs().to_bits()));
+        let fractions = fraction(x).max(fraction(y));
+        self.off_grid |= fractions;
         f32::from_bits(fractions).is_finite()
+    }
+
+    /// Adds a sprite's scale, turn and tint, and returns whether the scale is finite.
+    #[inline]
+    pub fn add_pose(&mut self, sprite: &Sprite) -> bool {
+        self.off_grid |= u32::from(sprite.turn % 0x4000);
+        self.tinted |= !sprite.effect.is_none();
+        self.tints_mix_channels |= sprite.effect.mixes_channels();
+        self.add_scale(sprite.scale);
+        self.add_pair(sprite.scale)
+    }
+
+    #[inline]
+    pub fn add_scale(&mut self, scale: [f32; 2]) {
+        self.least_scale = scale.iter().fold(self.least_scale, |least, scale| least.min(scale.abs().to_bits()));
     }
 
     /// Whether all texels land on whole pixels, under a camera that keeps whole numbers whole.
@@ -31,7 +44,11 @@ impl Survey {
     }
 
     pub fn is_tinted(&self) -> bool {
-        self.tint_rules != 0
+        self.tinted
+    }
+
+    pub fn tints_mix_channels(&self) -> bool {
+        self.tints_mix_channels
     }
 
     pub fn least_scale(&self) -> f32 {

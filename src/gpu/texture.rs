@@ -32,6 +32,12 @@ impl LinearTexture {
         Ok(Self::create(gpu, label, format, size, TextureViewDimension::D2Array))
     }
 
+    /// So many pages of at least `len` texels each, which the caller has checked against the limit.
+    pub fn layered(gpu: &Gpu, label: &str, format: TextureFormat, len: usize, pages: u32) -> Self {
+        let size = wgpu::Extent3d { depth_or_array_layers: pages, ..Self::extent(len, false) };
+        Self::create(gpu, label, format, size, TextureViewDimension::D2Array)
+    }
+
     /// Pages are all equally short, so that almost nothing is padding.
     pub fn extent(len: usize, paged: bool) -> wgpu::Extent3d {
         let pages = if paged { len.div_ceil(WIDTH * WIDTH).max(1) } else { 1 };
@@ -67,10 +73,14 @@ impl LinearTexture {
         self.texture.height()
     }
 
+    /// How many texels each page holds.
+    pub fn page_capacity(&self) -> usize {
+        self.texture.width() as usize * self.texture.height() as usize
+    }
+
     /// How many texels it holds.
     pub fn capacity(&self) -> usize {
-        let size = self.texture.size();
-        size.width as usize * size.height as usize * size.depth_or_array_layers as usize
+        self.page_capacity() * self.pages() as usize
     }
 
     pub fn bytes(&self) -> u64 {
@@ -80,20 +90,19 @@ impl LinearTexture {
     /// Writes all of the texture at once, which spares wgpu from clearing it first.
     pub fn fill<T: bytemuck::Pod>(&self, gpu: &Gpu, mut texels: Vec<T>) {
         texels.resize(self.capacity(), T::zeroed());
-        let page = self.capacity() / self.pages() as usize;
-        for (texels, layer) in texels.chunks(page).zip(0..) {
+        for (texels, layer) in texels.chunks(self.page_capacity()).zip(0..) {
             self.write_rows(gpu, wgpu::Origin3d { x: 0, y: 0, z: layer }, self.texture.width() as usize, texels);
         }
     }
 
-    /// Writes a run of texels into the first page.
-    pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, mut start: usize, mut texels: &[T]) {
+    /// Writes a run of texels into one page.
+    pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, page: u32, mut start: usize, mut texels: &[T]) {
         // At most three rectangles: the end of a row, whole rows, and the start of a row.
         while !texels.is_empty() {
             let (x, y) = (start % WIDTH, start / WIDTH);
             let width = texels.len().min(WIDTH - x);
             let (part, rest) = texels.split_at(if width == WIDTH { texels.len() / WIDTH * WIDTH } else { width });
-            self.write_rows(gpu, wgpu::Origin3d { x: x as u32, y: y as u32, z: 0 }, width, part);
+            self.write_rows(gpu, wgpu::Origin3d { x: x as u32, y: y as u32, z: page }, width, part);
             (start, texels) = (start + part.len(), rest);
         }
     }

@@ -100,18 +100,25 @@ pub fn buffer(gpu: &Gpu, size: usize) -> wgpu::Buffer {
     })
 }
 
-pub fn texture(gpu: &Gpu, [width, height]: [u32; 2], rgba: &[u8]) -> wgpu::Texture {
-    let is_screen = [width, height] == SCREEN;
-    let descriptor = wgpu::TextureDescriptor {
+pub fn texture(gpu: &Gpu, size: [u32; 2], rgba: &[u8]) -> wgpu::Texture {
+    let descriptor = descriptor(size, SRGB, wgpu::TextureUsages::TEXTURE_BINDING);
+    gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), rgba)
+}
+
+pub fn descriptor(
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: SRGB,
-        usage: if is_screen { wgpu::TextureUsages::RENDER_ATTACHMENT } else { wgpu::TextureUsages::TEXTURE_BINDING },
+        format,
+        usage,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    };
-    gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), rgba)
+    }
 }

@@ -36,7 +36,8 @@ pub fn prepare(_: &[Game]) {
     for count in [1_000, 1_000_000] {
         let sprites: Vec<_> =
             scattered(&pack, count).iter().zip(looks.iter().cycle()).map(|(sprite, &look)| sprite.look(look)).collect();
-        let (bytes, mut copy, mut batch) = (vec![1u8; count * 48], vec![0u8; count * 48], Batch::new(&renderer));
+        let (bytes, mut copy) = (vec![1u8; count * 48], vec![0u8; count * 48]);
+        let [mut moving, mut turning, mut pivoted] = [0; 3].map(|_| Batch::new(&renderer));
         // On a device of its own, so that neither contestant crowds the other's staging memory.
         let other = Gpu::open(gpu.backends);
         let buffer = bare::buffer(&other, count * 48);
@@ -44,14 +45,25 @@ pub fn prepare(_: &[Game]) {
             [&gpu, &other].into_iter().for_each(finish);
             time
         };
+        let moved = |sprite: &Sprite| sprite.at(sprite.position()[0] + 0.5, sprite.position()[1]);
+        let (camera, renderer) = (Camera::new(1920, 1080), &renderer);
         let mut race = Race::default();
-        race.add("a plain copy of the instance bytes", || black_box(&mut copy).copy_from_slice(&bytes));
+        race.add("a plain copy of 48 bytes for each, a whole instance", || {
+            black_box(&mut copy).copy_from_slice(&bytes)
+        });
         race.add_timed("Queue::write_buffer of those bytes", || {
             then_finish(timed(|| other.queue.write_buffer(&buffer, 0, &bytes)))
         });
         race.add_timed("Batch::prepare, moving each sprite", || {
-            let moved = sprites.iter().map(|sprite| sprite.at(sprite.position()[0] + 0.5, sprite.position()[1]));
-            then_finish(timed(|| batch.prepare(&renderer, Camera::new(1920, 1080), moved).unwrap()))
+            then_finish(timed(|| moving.prepare(renderer, camera, sprites.iter().map(moved)).unwrap()))
+        });
+        race.add_timed("Batch::prepare, turning each too", || {
+            let sprites = sprites.iter().map(|sprite| moved(sprite).rotation(sprite.position()[1]));
+            then_finish(timed(|| turning.prepare(renderer, camera, sprites).unwrap()))
+        });
+        race.add_timed("Batch::prepare, turning each about a pivot of its own", || {
+            let sprites = sprites.iter().map(|sprite| moved(sprite).rotation(sprite.position()[1]).pivot(3.0, 4.0));
+            then_finish(timed(|| pivoted.prepare(renderer, camera, sprites).unwrap()))
         });
         race.run(&format!("{count} sprites"));
     }

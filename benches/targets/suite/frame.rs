@@ -2,19 +2,19 @@
 
 use std::{path::Path, process::Command};
 
-use palswap::{Baker, Batch, Camera, Choice, Color, Filter, Image, Pack, Sprite, Tint, wgpu};
+use palswap::{Baker, Batch, Camera, Color, Filter, Image, Pack, Sprite, Target, Tint, wgpu};
 
 use super::{
     Game,
-    bare::{self, Bare, SCREEN},
+    bare::{self, SCREEN},
+    discs::{Discs, Placed},
     finish,
     peer::{self, Server},
     race::Race,
 };
 use crate::support::{gpu::*, *};
 
-/// For Bevy: a texture, a rectangle in it, and a place on the screen.
-type Placed = (usize, [f32; 4], [f32; 2]);
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 pub fn run(games: &[Game]) {
     let gpu = super::gpu();
@@ -22,51 +22,31 @@ pub fn run(games: &[Game]) {
     if bevy.is_none() {
         println!("  left out: Bevy. To add it: cargo build --release --manifest-path benches/bevy/Cargo.toml");
     }
-    let screen = bare::texture(&gpu, SCREEN, Image::new(SCREEN[0], SCREEN[1]).bytes()).create_view(&Default::default());
-    let bench = Bench { gpu: &gpu, screen, bevy };
+    let [screen, depth] = [SRGB, DEPTH].map(|format| {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        gpu.device.create_texture(&bare::descriptor(SCREEN, format, usage)).create_view(&Default::default())
+    });
+    let bench = Bench { gpu: &gpu, screen, depth, bevy };
     bench.same_quads(2_000, 32);
     bench.same_quads(100_000, 4);
+    bench.crowd(8_000);
+    bench.crowd(32_000);
     bench.as_shipped(&games[0]);
 }
 
 struct Bench<'a> {
     gpu: &'a Gpu,
     screen: wgpu::TextureView,
+    depth: wgpu::TextureView,
     bevy: Option<String>,
 }
 
 impl Bench<'_> {
     fn same_quads(&self, count: usize, side: u32) {
-        // Discs that touch all four sides, so that trimming saves nothing.
-        let mut random = fastrand::Rng::with_seed(1);
-        let art = Image::from_fn(side * 16, side, |x, y| {
-            let [across, down] = [x % side, y].map(|at| (at as f32 + 0.5) / side as f32 - 0.5);
-            let shade = random.usize(..31);
-            if across.hypot(down) > 0.5 {
-                Color::CLEAR
-            } else {
-                BLUE.get(shade).copied().unwrap_or(distinct(shade * 2111))
-            }
-        });
-        let pack = try_pack(palette(), [(art.clone(), options().grid(side, side))]).unwrap();
-        let ramps: Vec<[Color; 3]> = (0..8).map(|_| [0; 3].map(|_| Color::hex(random.u32(..1 << 24)))).collect();
-        let teams: Vec<_> = ramps.iter().map(|ramp| swapped(&art, &BLUE, ramp)).collect();
-        let atlas = Image::from_fn(side * 16, side * 8, |x, y| teams[(y / side) as usize][(x, y % side)]);
-
-        let mut stage = self.stage(&pack);
-        let looks: Vec<_> =
-            ramps.iter().map(|&ramp| stage.renderer.look(Choice::colors("faction", ramp)).unwrap()).collect();
-        let scene: Vec<_> =
-            (0..count).map(|i| (i % 8, random.u32(..16), SCREEN.map(|end| random.u32(..end - side) as f32))).collect();
-        let sprites: Vec<_> = scene
-            .iter()
-            .map(|&(team, frame, [x, y])| Sprite::new(sheet(&pack, 0).frame(frame)).look(looks[team]).at(x, y))
-            .collect();
+        let discs = Discs::new(count, side);
+        let mut stage = self.stage(SRGB, &discs.pack);
+        let (sprites, bare) = (discs.sprites(&mut stage.renderer), discs.bare(self.gpu));
         let picture = stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Nearest, &sprites);
-
-        let quads =
-            scene.iter().map(|&(team, frame, [x, y])| [x, y, (frame * side) as f32, (team as u32 * side) as f32]);
-        let bare = Bare::new(self.gpu, &atlas, side, quads.collect());
         assert_within(&stage.record(SCREEN, |pass| bare.draw(self.gpu, pass)), &picture, 1);
 
         let each = |change: &dyn Fn(Sprite) -> Sprite| sprites.iter().copied().map(change).collect::<Vec<_>>();
@@ -74,7 +54,7 @@ impl Bench<'_> {
         let between_pixels = each(&|sprite| sprite.at(sprite.position()[0] + 0.3, sprite.position()[1] + 0.3));
         let plain = Tint::default();
         let mut race = Race::default();
-        race.add("a bare RGBA pass", || self.frame(|pass| bare.draw(self.gpu, pass)));
+        race.add("a bare RGBA pass", || self.frame(false, |pass| bare.draw(self.gpu, pass)));
         for (name, filter, batch_tint, sprites) in [
             ("palswap, nearest", Filter::Nearest, &plain, sprites.clone()),
             ("palswap, crisp (the default)", Filter::Crisp, &plain, sprites.clone()),
@@ -89,24 +69,45 @@ impl Bench<'_> {
         ] {
             race.add(name, self.palswap(&stage, filter, batch_tint, sprites));
         }
-        let placed = |in_one: bool| -> Vec<Placed> {
-            let rect = |team: usize, frame: u32| {
-                [frame * side, if in_one { team as u32 * side } else { 0 }, side, side].map(|at| at as f32)
-            };
-            scene
-                .iter()
-                .map(|&(team, frame, place)| (if in_one { 0 } else { team }, rect(team, frame), place))
-                .collect()
-        };
-        let scenes =
-            [("Bevy, one atlas", vec![atlas], placed(true)), ("Bevy, a texture for each team", teams, placed(false))];
+        let scenes = [
+            ("Bevy, one atlas", vec![discs.atlas.clone()], discs.placed(true)),
+            ("Bevy, a texture for each team", discs.teams.clone(), discs.placed(false)),
+        ];
         self.finish_with_bevy(race, &format!("{count} sprites of {side}x{side}, 8 teams"), 1, &scenes, &picture);
+    }
+
+    /// Opaque art that covers the screen many times over, which a depth attachment can spare.
+    fn crowd(&self, count: usize) {
+        let (discs, plain) = (Discs::new(count, 32), Tint::default());
+        let depth = wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        };
+        let mut stages =
+            [None, Some(depth)].map(|depth_stencil| self.stage(Target { depth_stencil, ..SRGB.into() }, &discs.pack));
+        let [back_first, mut front_first] = stages.each_mut().map(|stage| discs.sprites(&mut stage.renderer));
+        front_first.reverse();
+
+        let bare = discs.bare(self.gpu);
+        let picture = stages[0].record(SCREEN, |pass| bare.draw(self.gpu, pass));
+        let mut race = Race::default();
+        race.add("a bare RGBA pass", || self.frame(false, |pass| bare.draw(self.gpu, pass)));
+        for (name, stage, sprites) in
+            [("palswap", &stages[0], back_first), ("palswap, front to back with depth", &stages[1], front_first)]
+        {
+            assert_within(&stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Crisp, &sprites), &picture, 1);
+            race.add(name, self.palswap(stage, Filter::Crisp, &plain, sprites));
+        }
+        race.run(&format!("a crowd of {count} sprites of 32x32"));
     }
 
     fn as_shipped(&self, game: &Game) {
         let (pack, teams) = (&game.pack, game.teams());
         let sheets: Vec<_> = pack.sheets().take(12).collect();
-        let mut stage = self.stage(pack);
+        let mut stage = self.stage(SRGB, pack);
         let looks: Vec<_> = teams
             .iter()
             .take(8)
@@ -140,8 +141,8 @@ impl Bench<'_> {
         );
     }
 
-    fn stage(&self, pack: &Pack) -> Stage<'_> {
-        Stage { background: Color::BLACK, ..self.gpu.renderer(SRGB, pack) }
+    fn stage(&self, target: impl Into<Target>, pack: &Pack) -> Stage<'_> {
+        Stage { background: Color::BLACK, ..self.gpu.renderer(target, pack) }
     }
 
     fn palswap<'a>(
@@ -156,11 +157,11 @@ impl Bench<'_> {
         batch.set_tint(&stage.renderer, tint).unwrap();
         move || {
             batch.prepare(&stage.renderer, Camera::new(SCREEN[0], SCREEN[1]), &sprites).unwrap();
-            self.frame(|pass| stage.renderer.render(&batch, pass));
+            self.frame(stage.target.depth_stencil.is_some(), |pass| stage.renderer.render(&batch, pass));
         }
     }
 
-    fn frame(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+    fn frame(&self, with_depth: bool, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let attachment = wgpu::RenderPassColorAttachment {
             view: &self.screen,
@@ -170,6 +171,11 @@ impl Bench<'_> {
         };
         draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],
+            depth_stencil_attachment: with_depth.then_some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
+                stencil_ops: None,
+            }),
             ..Default::default()
         }));
         self.gpu.queue.submit([encoder.finish()]);

@@ -1,5 +1,6 @@
 mod bare;
 mod convert;
+mod discs;
 mod features;
 mod frame;
 mod games;

@@ -1,0 +1,89 @@
+// The sprite pipeline's vertex stage.
+
+// Twin of `GROUP` in src/gpu/instances.rs.
+const GROUP = 64u;
+// The widest footprint, in texels: exact down to 1/8 scale, and never more than 9x9 taps.
+const MAX_FOOTPRINT = 8.0;
+const FAR = 1e6;
+// Twins of the same in src/gpu/instances.rs, which names the bits of all three records.
+const POSED_BIT = 17u;
+const CUT_BIT = 19u;
+const FRAME_PIVOT = 0xffffffffu;
+
+const NO_POSE = vec4u(0x3f800000u, 0x3f800000u, 0u, 0u);
+const NO_CUT = vec4u(FRAME_PIVOT, FRAME_PIVOT, 0u, 0xffffffffu);
+
+fn flag(word: u32, bit: u32) -> bool {
+    return ((word >> bit) & 1u) != 0u;
+}
+
+fn rotate(v: vec2f, axis: vec2f) -> vec2f {
+    return vec2f(v.x * axis.x - v.y * axis.y, v.x * axis.y + v.y * axis.x);
+}
+
+// The cosine and sine, by their series about the nearest quarter turn. Those turns come out exact,
+// and the rest within 4e-5, which a GPU's own sine does not promise.
+fn axis_of(turn: u32) -> vec2f {
+    let quarters = (turn + 0x2000u) >> 14u;
+    let x = f32(i32(turn) - i32(quarters << 14u)) * (6.28318531 / 65536.0);
+    let y = x * x;
+    let axis = vec2f(1.0 + y * (y * (1.0 / 24.0 - y * (1.0 / 720.0)) - 0.5), x + x * y * (y * (1.0 / 120.0) - 1.0 / 6.0));
+    return select(axis, vec2f(-axis.y, axis.x), flag(quarters, 0u)) * select(1.0, -1.0, flag(quarters, 1u));
+}
+
+fn place(group: u32, vertex: u32) -> Varyings {
+    let at = palswap_wrap(group * GROUP + (vertex >> 2u));
+    let base = textureLoad(instances, at, 0, 0);
+    var pose = NO_POSE;
+    if flag(base.w, POSED_BIT) {
+        pose = textureLoad(instances, at, 1, 0);
+    }
+    var cut = NO_CUT;
+    if flag(base.w, CUT_BIT) {
+        cut = textureLoad(instances, at, 2, 0);
+    }
+
+    let frame = palswap_frame(base.z & 0x3ffffu, base.w & 0x1ffffu);
+    let flip = vec2<bool>(flag(base.z, 18u), flag(base.z, 19u));
+    let pivot = bitcast<vec2f>(select(cut.xy, bitcast<vec2u>(frame.pivot), cut.x == FRAME_PIVOT));
+    let scale = bitcast<vec2f>(pose.xy);
+    let turn = pose.w & 0xffffu;
+    let opacity = f32(base.w >> 24u) / 255.0;
+
+    let crop = min(vec4f(vec4u(palswap_halves(cut.z), palswap_halves(cut.w))), frame.size.xyxy);
+    let art = vec4f(max(frame.art_min, crop.xy), min(frame.art_max, crop.zw));
+
+    var out: Varyings;
+    var quad = art;
+    if FILTERED {
+        // Art that reaches the edge of its frame or crop is taken to go on in a neighbour. Such an
+        // edge stays hard, because two half-covered pixels would leave a seam between tiles.
+        let hard = (art == crop) & vec4<bool>((turn & 0x3fffu) == 0u);
+        out.window = select(vec4f(-FAR, -FAR, FAR, FAR), art - art.xyxy, hard);
+        out.footprint = clamp(1.0 / abs(scale * view.zoom), vec2f(max(view.min_footprint, 1e-3)), vec2f(MAX_FOOTPRINT));
+        // With MSAA, a pixel whose centre needs shading must be covered whole.
+        let margin = out.footprint * select(0.5, 1.25, MULTISAMPLED);
+        quad = select(art + vec4f(-margin, margin), art, hard);
+    }
+    let point = select(quad.xy, quad.zw, vec2<bool>(flag(vertex, 0u), flag(vertex, 1u)));
+
+    let local = (select(point, frame.size - point, flip) - pivot) * scale;
+    let world = bitcast<vec2f>(base.xy) + rotate(local, axis_of(turn));
+    // The nudge settles which texel a pixel takes when its centre falls between two.
+    let screen = rotate(world - view.center, view.axis) + view.middle - select(1.0 / 64.0, 0.0, FILTERED);
+    let clip = screen / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+    let visible = all(art.xy < art.zw) && opacity > 0.0;
+    out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(clip, f32(pose.w >> 16u) / 65535.0, 1.0), visible);
+
+    out.point_last = vec4f(point - 0.5, art.zw - 1.0) - art.xyxy;
+    out.texels = frame.image.texels;
+    out.texels.x += dot(vec2u(art.xy) - ROUNDER_BITS, out.texels.yz);
+    out.entries_opacity = vec4u(frame.image.entries.xyz, bitcast<u32>(select(opacity, -opacity, flag(base.w, 18u))));
+    if SPRITE_TINTS || BATCH_TINT {
+        let own_rule = ((base.w >> 20u) & 15u) | ((base.z >> 20u) << RULE_RANGE_SHIFT);
+        let first = tint_of(select(view.tint_rule, own_rule, SPRITE_TINTS), select(view.tint, pose.z, SPRITE_TINTS));
+        out.slope_rule = vec4u(bitcast<vec3u>(first.slope), first.rule);
+        out.offset_ranges = vec4u(bitcast<vec3u>(first.offset), frame.image.entries.w);
+    }
+    return out;
+}
