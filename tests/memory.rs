@@ -37,19 +37,32 @@ fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
         // wgpu's own tables grow now and then, so the quietest frame counts.
         (0..20).map(count).min()
     };
-    let (sprites, mut order, mut batch) = (vec![sprite; 10_000], DrawOrder::default(), Batch::new(&stage.renderer));
+    let (sprites, mut order, mut batch) = (vec![sprite; 10_240], DrawOrder::default(), Batch::new(&stage.renderer));
     let ours = fewest(&mut || {
         batch.prepare(&stage.renderer, Camera::new(1, 1), order.by_y(&sprites).filter(|_| true)).unwrap()
     });
 
     // What wgpu itself allocates for the same two writes.
-    let (usage, bytes) = (wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::VERTEX, vec![0; 480_000]);
-    let buffers = [64, 480_000].map(|size| {
-        stage.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    let Gpu { device, queue, .. } = stage.gpu;
+    let (usage, bytes) = (wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::UNIFORM, vec![0; 10_240 * 16]);
+    let view =
+        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 48, usage, mapped_at_creation: false });
+    let size = wgpu::Extent3d { width: 2048, height: 5, depth_or_array_layers: 1 };
+    let instances = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { depth_or_array_layers: 3, ..size },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
     });
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(2048 * 16), ..Default::default() };
     let wgpus = fewest(&mut || {
-        stage.gpu.queue.write_buffer(&buffers[0], 0, &bytes[..64]);
-        stage.gpu.queue.write_buffer_with(&buffers[1], 0, 480_000.try_into().unwrap()).unwrap().copy_from_slice(&bytes);
+        queue.write_buffer(&view, 0, &bytes[..48]);
+        queue.write_texture(instances.as_image_copy(), &bytes, layout, size);
     });
     assert_eq!(ours, wgpus);
 }

@@ -6,7 +6,7 @@ use super::{
     instances::{Content, GROUP, Instances},
     lock,
     pipelines::{Needs, Sampling},
-    survey::fraction,
+    survey::is_whole,
 };
 use crate::{Camera, Error, Result, Sprite, Tint, sprite::RangeKey};
 
@@ -128,21 +128,20 @@ impl Batch {
         };
         let Ok(pack) = renderer.pack(content.pack) else { return false };
 
-        let camera_on_grid =
-            rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(|x| fraction(x) == 0);
-        let least_scale = content.survey.least_scale() * zoom.abs();
+        let camera_on_grid = rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(is_whole);
+        let least_scale = content.survey.least_scale * zoom.abs();
         let sampling = match self.filter {
             Filter::Nearest => Sampling::Nearest,
-            Filter::Crisp if content.survey.is_on_grid() && pack.whole_pivots && camera_on_grid => Sampling::Nearest,
+            Filter::Crisp if content.survey.on_grid && pack.whole_pivots && camera_on_grid => Sampling::Nearest,
             Filter::Crisp if (1.0..MOSTLY_ONE_TAP).contains(&least_scale) => Sampling::FourTaps,
             Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
             Filter::Crisp | Filter::Smooth => Sampling::Area,
         };
         let needs = Needs {
             sampling,
-            sprite_tints: content.survey.is_tinted(),
+            sprite_tints: content.survey.tinted,
             batch_tint: !self.tint.effect.is_none(),
-            tints_mix_channels: content.survey.tints_mix_channels() || self.tint.effect.mixes_channels(),
+            tints_mix_channels: content.survey.tints_mix_channels || self.tint.effect.mixes_channels(),
             paged: pack.is_paged(),
         };
         pass.set_pipeline(renderer.pipelines.get(&renderer.gpu, needs));

@@ -58,9 +58,9 @@ impl Instances {
         limits::check(least, limits::SPRITES, "sprites in a batch")?;
         bases.reserve(least.next_multiple_of(GROUP));
 
-        let (mut pack, mut survey) = (None, Survey::EMPTY);
-        for (number, sprite) in sprites.take(limits::SPRITES + 1).enumerate() {
-            let sprite = sprite.borrow();
+        let (mut pack, mut survey, rows_in_use) = (None, Survey::EMPTY, rows_in_use.as_mut_slice());
+        for sprite in sprites.take(limits::SPRITES + 1) {
+            let (sprite, number) = (sprite.borrow(), bases.len());
             let (id, slots) = match pack {
                 Some(pack) => pack,
                 None => {

@@ -34,7 +34,7 @@ fn crisp_and_smooth_are_the_mean_over_each_pixel_in_the_targets_space() {
             let mut stage = gpu.renderer(format, &pack);
             let look = stage.renderer.look(faction("red")).unwrap();
             for (filter, scale, angle) in [Filter::Crisp, Filter::Smooth].into_iter().flat_map(|filter| {
-                [(2.75, 0.0), (1.0, 0.0), (0.625, 0.0), (0.125, 0.0), (1.5, std::f64::consts::FRAC_PI_8)]
+                [(4.25, 0.0), (2.75, 0.0), (1.0, 0.0), (0.625, 0.0), (0.125, 0.0), (1.5, std::f64::consts::FRAC_PI_8)]
                     .map(|(scale, angle)| (filter, scale, angle))
             }) {
                 let sprite = Sprite::new(sheet(&pack, 0).frame(0))

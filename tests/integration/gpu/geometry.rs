@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use palswap::{Camera, Color, Filter, Image, Sprite, Target, wgpu};
+use palswap::{Batch, Camera, Color, Filter, Image, Sprite, Target, wgpu};
 
 use crate::support::{gpu::*, *};
 
@@ -36,6 +36,36 @@ fn flips_pivots_scales_turns_and_crops_land_on_the_right_pixels() {
         for (sprite, expected) in &cases {
             println!("{sprite:?}");
             stage.assert_shows(&[*sprite], expected);
+        }
+    });
+}
+
+#[test]
+fn each_sprite_keeps_its_own_pose_and_crop_as_a_batch_grows_and_shrinks() {
+    const SIDE: u32 = 272;
+    let art = Image::from_fn(2, 1, |x, _| RED[x as usize]);
+    let pack = pack_of(&[art]);
+    let plain = Sprite::new(sheet(&pack, 0).frame(0));
+    let fill = "fill:#ffffff".parse().unwrap();
+    let kinds = [
+        (plain, [RED[0], RED[1]]),
+        (plain.scale(-1.0, 1.0).pivot(2.0, 0.0), [RED[1], RED[0]]),
+        (plain.crop(1, 0, 1, 1), [BACKGROUND, RED[1]]),
+        (plain.tint(&fill), [Color::WHITE; 2]),
+        (plain.opacity(0.0), [BACKGROUND; 2]),
+    ];
+    each_gpu(|gpu| {
+        let (stage, mut random) = (gpu.renderer(PLAIN, &pack), fastrand::Rng::with_seed(1));
+        let mut batch = Batch::new(&stage.renderer);
+        // Either side of a group of 64, of a row of 2,048, and of an upload of 65,536.
+        for (len, varied) in [(65, 65), (63, 0), (2049, 2049), (SIDE * SIDE, 66_000), (2047, 3), (64, 64), (1, 0)] {
+            let chosen: Vec<_> = (0..len).map(|i| kinds[if i < varied { random.usize(..5) } else { 0 }]).collect();
+            let sprites = chosen.iter().zip(0..).map(|(kind, i)| kind.0.at((i % SIDE * 2) as f32, (i / SIDE) as f32));
+            batch.prepare(&stage.renderer, Camera::new(SIDE * 2, SIDE), sprites).unwrap();
+            let expected = Image::from_fn(SIDE * 2, SIDE, |x, y| {
+                chosen.get((y * SIDE + x / 2) as usize).map_or(BACKGROUND, |kind| kind.1[x as usize % 2])
+            });
+            assert_same(&stage.show([SIDE * 2, SIDE], &batch), &expected);
         }
     });
 }
@@ -126,7 +156,10 @@ fn depth_decides_over_order_and_transparent_pixels_write_none() {
     each_gpu(|gpu| {
         for samples in [1, 4] {
             let stage = gpu.renderer(Target { format: SRGB, samples, depth_stencil: depth_stencil.clone() }, &pack);
-            stage.assert_shows(&[near, far], &strip(&[RED[0], GREEN[1], RED[0]]));
+            // At equal depths the first wins, so a crowd can be drawn front to back.
+            for sprites in [[near, far], [far, near], [near.depth(0.0), far.depth(0.0)]] {
+                stage.assert_shows(&sprites, &strip(&[RED[0], GREEN[1], RED[0]]));
+            }
         }
     });
 }

@@ -98,6 +98,31 @@ fn the_batch_tint_follows_the_sprites_and_can_spare_a_range() {
 }
 
 #[test]
+fn all_modes_share_a_batch_under_a_batch_tint_of_each_mode() {
+    let art = opaque_art();
+    let pack = pack_of(std::slice::from_ref(&art));
+    let sprite = |(mode, x): (&str, u16)| {
+        Sprite::new(sheet(&pack, 0).frame(0)).at(f32::from(x * 32), 0.0).tint(&mode.parse().unwrap())
+    };
+    each_gpu(|gpu| {
+        let stage = gpu.renderer(PLAIN, &pack);
+        // The first five do not mix channels.
+        for modes in [&MODES[..5], &MODES] {
+            let size = [modes.len() as u32 * 32, 32];
+            let sprites: Vec<_> = modes.iter().copied().zip(0..).map(sprite).collect();
+            let mut batch = stage.batch(Camera::new(size[0], size[1]), &sprites);
+            for second in MODES {
+                batch.set_tint(&stage.renderer, &format!("{second},strength=0.6").parse().unwrap()).unwrap();
+                let expected = Image::from_fn(size[0], size[1], |x, y| {
+                    tinted(second, 0.6, tinted(modes[x as usize / 32], 1.0, art[(x % 32, y)]))
+                });
+                assert_within(&stage.show(size, &batch), &expected, 1);
+            }
+        }
+    });
+}
+
+#[test]
 fn additive_and_ordinary_sprites_share_a_draw() {
     let art = noise(1, 16, 16, 20);
     let pack = pack_of(&[art.clone(), strip(&[OUTLINE; 4])]);
