@@ -7,11 +7,16 @@ use rayon::prelude::*;
 
 use super::{
     SheetOptions, StrayReport,
-    indexing::{self, Budget, Classifier},
+    indexing::{self, Assembler, Budget, Classifier},
     input::{self, Art, Bands, Mode},
     manifest,
 };
 use crate::{Error, Image, Pack, Palette, Result};
+
+/// Sheets are indexed in this many waves, each while the one before it is assembled.
+const WAVES: usize = 32;
+/// The fewest sheets in a wave, for each thread. Threads wait at the end of one.
+const LEAST_WAVE: usize = 16;
 
 /// A palette and the sheets to convert against it, from a manifest or from memory.
 ///
@@ -128,27 +133,33 @@ impl Converter {
             progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(self.sources.len()), self.sources.len());
             Some(sheet.map_err(|error| error.about(source)))
         };
-        let mut outcomes: Vec<_> = self.sources.par_iter().map(index).collect();
-        // Huge sheets that do not fit in memory together may fit one at a time.
-        for (outcome, source) in outcomes.iter_mut().zip(&self.sources) {
-            if matches!(outcome, Some(Err(error)) if input::memory::is_shortage(error)) {
-                *outcome = index(source).or(outcome.take());
-            }
-        }
-
-        let (mut sheets, mut faults, mut near_shades) = (Vec::new(), Vec::new(), Vec::new());
-        for outcome in outcomes.into_iter().flatten() {
-            match outcome {
-                Ok((_, Some(strays))) if self.palette.fixed.is_some() => faults.push(Error::input(strays)),
-                Ok((sheet, strays)) => {
-                    sheets.push(sheet);
-                    near_shades.extend(strays);
+        let (mut assembler, mut sheets) = (Assembler::new(), Vec::new());
+        let (mut faults, mut near_shades) = (Vec::new(), Vec::new());
+        let wave = self.sources.len().div_ceil(WAVES).max(rayon::current_num_threads() * LEAST_WAVE);
+        for sources in self.sources.chunks(wave) {
+            let ((), outcomes) = rayon::join(
+                || assembler.add(std::mem::take(&mut sheets)),
+                || sources.par_iter().with_max_len(1).map(index).collect::<Vec<_>>(),
+            );
+            // Huge sheets that do not fit in memory together may fit one at a time.
+            let retried = outcomes.into_iter().zip(sources).filter_map(|(outcome, source)| match outcome? {
+                Err(error) if input::memory::is_shortage(&error) => index(source).or(Some(Err(error))),
+                outcome => Some(outcome),
+            });
+            for outcome in retried {
+                match outcome {
+                    Ok((_, Some(strays))) if self.palette.fixed.is_some() => faults.push(Error::input(strays)),
+                    Ok((sheet, strays)) => {
+                        sheets.push(sheet);
+                        near_shades.extend(strays);
+                    }
+                    Err(fault) => faults.push(fault),
                 }
-                Err(fault) => faults.push(fault),
             }
         }
         all_of(faults)?;
-        Ok(Conversion { pack: indexing::assemble(self.palette.clone(), sheets)?, near_shades })
+        assembler.add(sheets);
+        Ok(Conversion { pack: assembler.finish(self.palette.clone())?, near_shades })
     }
 
     /// For each sheet with stray pixels, its name and a picture in which they are magenta and the

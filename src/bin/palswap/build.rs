@@ -54,6 +54,8 @@ impl Build {
             info.frames,
             bytes.len()
         ));
+        // The process is about to end, which frees all this at once.
+        std::mem::forget((converter, conversion));
         Ok(())
     }
 }

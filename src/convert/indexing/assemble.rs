@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::{
-    IndexedSheet,
+    IndexedFrame, IndexedSheet,
     indexer::Trimmed,
     tables::{Share, Tables},
 };
 use crate::{
-    Color, Pack, PackId, Palette, Result,
+    Color, Pack, PackId, Palette, Result, Sheet,
     convert::HashMap,
     limits,
     pack::{Catalog, Depth, Flip, IndexImage, Meaning, Placement, Transpose},
@@ -18,79 +18,76 @@ use crate::{
 /// Every look pays for the row. Past this length an image takes more bits rather than a new table.
 const LONG_ROW: usize = 1024;
 
-/// An image that no earlier frame shows.
-struct Unique {
-    trimmed: Trimmed,
-    meanings: Vec<Meaning>,
-}
-
-/// An image's depth and tables, and the final index for each of its own.
-struct Numbering {
+/// An image's depth and tables.
+struct Layout {
     depth: Depth,
     fixed: Share,
     swappable: Share,
-    indices: Vec<u16>,
 }
 
-pub(in crate::convert) fn assemble(palette: Palette, indexed: Vec<IndexedSheet>) -> Result<Pack> {
-    let (sheets, uniques) = merge(indexed);
+/// Takes sheets in order, some at a time, so that it can work while later ones are decoded and
+/// the memory of earlier ones is used again.
+pub(in crate::convert) struct Assembler {
+    sheets: Vec<Sheet>,
+    /// Each image's size and tables.
+    images: Vec<([u16; 2], Layout)>,
+    /// The number of each image, and how the first frame that showed it was turned.
+    by_digest: HashMap<u128, (u32, Flip)>,
+    fixed: Tables<Color>,
+    row: Tables<Entry>,
+    texels: Vec<u8>,
+}
 
-    let (mut fixed, mut row) = (Tables::new(1), Tables::new(32));
-    let numberings: Vec<_> = uniques.iter().map(|unique| number(&unique.meanings, &mut fixed, &mut row)).collect();
-    limits::check(fixed.len() + row.len(), limits::PALETTE_ENTRIES, "palette entries in a pack")?;
-    let ((fixed, fixed_span), (row, row_span)) = (fixed.finish(), row.finish());
-
-    let mut len = 0;
-    let mut images = Vec::with_capacity(uniques.len());
-    for (unique, numbering) in uniques.iter().zip(&numberings) {
-        let (fixed, swappable) = (fixed_span(numbering.fixed), row_span(numbering.swappable));
-        let image =
-            IndexImage { size: unique.trimmed.size, depth: numbering.depth, start: len as u32, fixed, swappable };
-        len += image.byte_len();
-        images.push(image);
+impl Assembler {
+    pub fn new() -> Self {
+        let (fixed, row) = (Tables::new(1), Tables::new(32));
+        Self { sheets: Vec::new(), images: Vec::new(), by_digest: HashMap::default(), fixed, row, texels: Vec::new() }
     }
-    limits::check(len, limits::INDEX_BYTES, "bytes of indices in a pack")?;
 
-    let mut texels = vec![0; len];
-    let mut rest = texels.as_mut_slice();
-    let places: Vec<_> = images.iter().filter_map(|image| rest.split_off_mut(..image.byte_len())).collect();
-    (uniques, numberings, places)
-        .into_par_iter()
-        .for_each(|(unique, numbering, place)| renumber(&unique.trimmed, &numbering, place));
-    Pack::identified(Catalog { id: PackId(0), palette, sheets, images, fixed, row }, texels)
-}
-
-/// Points each frame at the first image that equals it, or mirrors it.
-fn merge(indexed: Vec<IndexedSheet>) -> (Vec<crate::Sheet>, Vec<Unique>) {
-    let (mut sheets, mut uniques) = (Vec::with_capacity(indexed.len()), Vec::<Unique>::new());
-    let mut by_hash: HashMap<u64, Vec<usize>> = HashMap::default();
-    for IndexedSheet { mut sheet, frames } in indexed {
-        for (frame, (trimmed, meanings)) in
-            sheet.frames.iter_mut().zip(frames).filter_map(|(frame, art)| Some((frame, art?)))
-        {
-            let (offset, flip) = (trimmed.offset, trimmed.flip);
-            let candidates = by_hash.entry(trimmed.hash).or_default();
-            let equal = |&image: &usize| {
-                let other = &uniques[image];
-                other.trimmed.size == trimmed.size
-                    && other.meanings == meanings
-                    && other.trimmed.indices == trimmed.indices
-            };
-            let image = candidates.iter().copied().find(equal).unwrap_or_else(|| {
-                candidates.push(uniques.len());
-                uniques.push(Unique { trimmed, meanings });
-                uniques.len() - 1
-            });
-            // An image is stored the way its first frame shows it, like that frame's neighbours.
-            frame.art =
-                Some(Placement { image: image as u32, offset, flip: Flip(flip.0 ^ uniques[image].trimmed.flip.0) });
+    pub fn add(&mut self, sheets: Vec<IndexedSheet>) {
+        let mut new = Vec::new();
+        for IndexedSheet { mut sheet, frames } in sheets {
+            for (frame, indexed) in sheet.frames.iter_mut().zip(frames) {
+                let Some(IndexedFrame { trimmed, meanings, digest }) = indexed else { continue };
+                let (offset, flip) = (trimmed.offset, trimmed.flip);
+                let &mut (image, first_flip) = self.by_digest.entry(digest).or_insert_with(|| {
+                    let (layout, indices) = number(&meanings, &mut self.fixed, &mut self.row);
+                    self.images.push((trimmed.size, layout));
+                    new.push((trimmed, indices));
+                    (self.images.len() as u32 - 1, flip)
+                });
+                // An image is stored the way its first frame shows it, like that frame's neighbours.
+                frame.art = Some(Placement { image, offset, flip: Flip(flip.0 ^ first_flip.0) });
+            }
+            self.sheets.push(sheet);
         }
-        sheets.push(sheet);
+
+        let start = self.texels.len();
+        self.texels.resize(start + new.iter().map(|(trimmed, _)| trimmed.indices.len()).sum::<usize>(), 0);
+        let mut rest = &mut self.texels[start..];
+        let places: Vec<_> =
+            new.iter().filter_map(|(trimmed, _)| rest.split_off_mut(..trimmed.indices.len())).collect();
+        (new, places).into_par_iter().for_each(|((trimmed, indices), place)| renumber(&trimmed, &indices, place));
     }
-    (sheets, uniques)
+
+    pub fn finish(self, palette: Palette) -> Result<Pack> {
+        let Self { sheets, images, fixed, row, mut texels, .. } = self;
+        limits::check(fixed.len() + row.len(), limits::PALETTE_ENTRIES, "palette entries in a pack")?;
+        let ((fixed, fixed_span), (row, row_span)) = (fixed.finish(), row.finish());
+        let mut start = 0;
+        let image = |(size, Layout { depth, fixed, swappable })| {
+            let image = IndexImage { size, depth, start, fixed: fixed_span(fixed), swappable: row_span(swappable) };
+            start += image.byte_len() as u32;
+            image
+        };
+        let images = images.into_iter().map(image).collect();
+        texels.shrink_to_fit();
+        Pack::identified(Catalog { id: PackId(0), palette, sheets, images, fixed, row }, texels)
+    }
 }
 
-fn number(meanings: &[Meaning], fixed_tables: &mut Tables<Color>, row: &mut Tables<Entry>) -> Numbering {
+/// Finds tables for an image, and gives the final index for each of its own.
+fn number(meanings: &[Meaning], fixed_tables: &mut Tables<Color>, row: &mut Tables<Entry>) -> (Layout, Vec<u16>) {
     let (mut colors, mut entries) = (Vec::with_capacity(meanings.len()), Vec::new());
     for &meaning in meanings {
         match meaning {
@@ -113,21 +110,21 @@ fn number(meanings: &[Meaning], fixed_tables: &mut Tables<Color>, row: &mut Tabl
         Meaning::Fixed(_) => color_places.next(),
         Meaning::Shade(_) => entry_places.next().map(|place| top - place),
     };
-    Numbering { depth, fixed, swappable, indices: meanings.iter().filter_map(index).collect() }
+    (Layout { depth, fixed, swappable }, meanings.iter().filter_map(index).collect())
 }
 
 /// Writes an image's final indices, column by column.
-fn renumber(trimmed: &Trimmed, numbering: &Numbering, texels: &mut [u8]) {
+fn renumber(trimmed: &Trimmed, indices: &[u16], texels: &mut [u8]) {
     // Rows to columns is columns to rows with the axes swapped.
     let [width, height] = trimmed.size.map(usize::from);
     let transpose =
         Transpose { size: [height, width], flip: Flip::new(trimmed.flip.y(), trimmed.flip.x()), stride: height };
     if trimmed.is_wide() {
-        let index = |own| numbering.indices[usize::from(u16::from_le_bytes(own))].to_le_bytes();
+        let index = |own| indices[usize::from(u16::from_le_bytes(own))].to_le_bytes();
         transpose.run(trimmed.indices.as_chunks().0, texels.as_chunks_mut().0, index);
     } else {
-        let mut indices = [0; 256];
-        indices.iter_mut().zip(&numbering.indices).for_each(|(narrow, &index)| *narrow = index as u8);
-        transpose.run(&trimmed.indices, texels, |own| indices[usize::from(own)]);
+        let mut narrow = [0; 256];
+        narrow.iter_mut().zip(indices).for_each(|(narrow, &index)| *narrow = index as u8);
+        transpose.run(&trimmed.indices, texels, |own| narrow[usize::from(own)]);
     }
 }

@@ -1,6 +1,6 @@
 //! The per-pixel work: trimming a frame, and numbering its colours.
 
-use std::{cell::RefCell, cmp::Ordering, hash::BuildHasher};
+use std::{cell::RefCell, cmp::Ordering};
 
 use super::Budget;
 use crate::{
@@ -21,8 +21,6 @@ pub(super) struct Trimmed {
     pub colors: Vec<Color>,
     /// Row by row: one byte each, or two if there are over 256 colours.
     pub indices: Vec<u8>,
-    /// Of `indices` and `colors`, worked out here because this stage is parallel.
-    pub hash: u64,
 }
 
 impl Trimmed {
@@ -70,8 +68,7 @@ impl Indexer {
         let area = view.size[0] * view.size[1];
         budget.spend_index_bytes(area)?;
         let [offset, size] = [offset, view.size].map(|pair| pair.map(|length| length as u16));
-        let mut trimmed =
-            Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: memory::buffer(area)?, hash: 0 };
+        let mut trimmed = Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: memory::buffer(area)? };
         let outcome =
             (0..view.size[1]).try_for_each(|y| self.add_row(view.row(flip.apply([0, y], view.size)[1]), &mut trimmed));
         trimmed.colors.iter().for_each(|color| self.cache[slot(color.bits())] = (0, 0));
@@ -85,8 +82,6 @@ impl Indexer {
             trimmed.colors.swap_remove(0);
         }
         budget.spend_index_bytes(trimmed.indices.len() - area)?;
-        let colors: &[u8] = bytemuck::cast_slice(&trimmed.colors);
-        trimmed.hash = foldhash::quality::FixedState::default().hash_one((&trimmed.indices, colors));
         Ok(Some(trimmed))
     }
 

@@ -10,8 +10,9 @@ mod tables;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3Default;
 
-pub(super) use assemble::assemble;
+pub(super) use assemble::Assembler;
 pub(super) use classify::Classifier;
 pub use strays::{Stray, StrayReport};
 pub(super) use strays::{mark, warning};
@@ -22,7 +23,7 @@ use super::{
     converter::Source,
     input::{Bands, Cell},
 };
-use crate::{Frame, Result, Sheet, limits, pack::Meaning};
+use crate::{Color, Frame, Result, Sheet, limits, pack::Meaning, palette::Entry};
 
 /// From this many pixels on, the frames of one band are shared among the threads.
 const LARGE_BAND: usize = 1 << 20;
@@ -30,8 +31,33 @@ const LARGE_BAND: usize = 1 << 20;
 /// A sheet whose frames do not yet share images or tables.
 pub(super) struct IndexedSheet {
     sheet: Sheet,
-    /// For each frame that is not empty: its pixels, and the meaning of each index.
-    frames: Vec<Option<(Trimmed, Vec<Meaning>)>>,
+    /// `None` for each that is empty.
+    frames: Vec<Option<IndexedFrame>>,
+}
+
+struct IndexedFrame {
+    trimmed: Trimmed,
+    /// Of each index.
+    meanings: Vec<Meaning>,
+    /// Stands for the picture, in any mirroring. It is wide enough that no two share one by chance.
+    digest: u128,
+}
+
+impl IndexedFrame {
+    fn new(trimmed: Trimmed, meanings: Vec<Meaning>) -> Self {
+        let numbers = |meaning: &Meaning| match *meaning {
+            Meaning::Fixed(Color { r, g, b, a }) => {
+                [u16::from_le_bytes([r, g]), u16::from_le_bytes([b, a]), 0, u16::MAX]
+            }
+            Meaning::Shade(Entry { range, home, shade, alpha }) => [range, home, shade, alpha.into()],
+        };
+        let mut digest = Xxh3Default::new();
+        digest.update(bytemuck::bytes_of(&trimmed.size));
+        digest.update(&meanings.len().to_le_bytes());
+        digest.update(bytemuck::cast_slice(&meanings.iter().map(numbers).collect::<Vec<_>>()));
+        digest.update(&trimmed.indices);
+        Self { trimmed, meanings, digest: digest.digest128() }
+    }
 }
 
 /// Running totals, so that too much art is refused before it is all in memory.
@@ -84,7 +110,7 @@ pub(super) fn sheet(
             for &pixel in &trimmed.colors {
                 meanings.push(classifier.meaning(art, pixel).map_err(in_frame)?);
             }
-            Ok(Some((trimmed, meanings)))
+            Ok(Some(IndexedFrame::new(trimmed, meanings)))
         };
         // All outcomes are collected, so that the error is the first frame's on any number of threads.
         let outcomes: Vec<Result<_>> = match art.image.pixels().len() {

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use serde::Serialize;
 
-use super::{Classifier, indexer::Trimmed};
+use super::{Classifier, IndexedFrame};
 use crate::{
     Color, Image,
     convert::{
@@ -59,12 +59,12 @@ pub(super) fn find(
     source: &Source,
     art: &Art,
     cells: &[Cell],
-    frames: &[Option<(Trimmed, Vec<Meaning>)>],
+    frames: &[Option<IndexedFrame>],
     classifier: &Classifier<'_>,
 ) -> Option<StrayReport> {
     // For each colour: its first frame, y and x, and its pixel count.
     let mut found: BTreeMap<Color, ([usize; 3], u64)> = BTreeMap::new();
-    for (frame, (trimmed, meanings)) in
+    for (frame, IndexedFrame { trimmed, meanings, .. }) in
         frames.iter().enumerate().filter_map(|(number, frame)| Some((number, frame.as_ref()?)))
     {
         let stray = |meaning: &Meaning| match *meaning {

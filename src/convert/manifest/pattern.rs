@@ -1,7 +1,7 @@
 //! Finding files by pattern, whatever their letter case.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap},
     fs, io,
     path::{Path, PathBuf},
     rc::Rc,
@@ -24,10 +24,30 @@ pub(in crate::convert) struct Finder {
     inputs: BTreeSet<PathBuf>,
 }
 
-/// A folder's entries, by their names in lower case.
-type Listing = BTreeMap<String, Vec<Item>>;
+/// A folder's entries, in order of their names in lower case.
+struct Listing(Vec<Item>);
+
+impl Listing {
+    fn read(folder: &Path) -> io::Result<Self> {
+        let item = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry?;
+            let (name, kind) = (entry.file_name(), entry.file_type()?);
+            let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
+            Ok(Item { lower: name.to_string_lossy().to_lowercase(), name, is_folder, is_link: kind.is_symlink() })
+        };
+        let mut items = fs::read_dir(folder.join("."))?.map(item).collect::<io::Result<Vec<_>>>()?;
+        items.sort_unstable_by(|a, b| a.lower.cmp(&b.lower));
+        Ok(Self(items))
+    }
+
+    fn named(&self, lower: &str) -> &[Item] {
+        let rest = &self.0[self.0.partition_point(|item| *item.lower < *lower)..];
+        &rest[..rest.partition_point(|item| item.lower == lower)]
+    }
+}
 
 struct Item {
+    lower: String,
     name: std::ffi::OsString,
     is_folder: bool,
     is_link: bool,
@@ -73,11 +93,11 @@ impl Finder {
         let (mut at, parts) = self.split(pattern);
         for part in parts.iter().take_while(|part| !part.contains(['*', '?'])) {
             let listing = self.list(&at.path)?;
-            match listing.get(&part.to_lowercase()).and_then(|items| items.first()) {
+            match listing.named(&part.to_lowercase()).first() {
                 _ if *part == ".." => at.path.push(part),
                 Some(item) if item.is_folder => at.path.push(&item.name),
                 _ => {
-                    let names = listing.values().flatten().filter_map(|item| item.name.to_str());
+                    let names = listing.0.iter().filter_map(|item| item.name.to_str());
                     return Err(Error::unknown("file or folder", part, names)
                         .about(format_args!("no file matches `{pattern}`")));
                 }
@@ -121,17 +141,15 @@ impl Finder {
         let listing = self.list(&at.path)?;
         let lower = part.to_lowercase();
         // A name is taken literally if it can be, because brackets are common in real ones.
-        let items: Vec<&Item> = match listing.get(&lower) {
-            Some(same) if same.iter().any(|item| item.name == part) => {
-                same.iter().filter(|item| item.name == part).collect()
-            }
-            Some(same) => same.iter().collect(),
-            None if !part.contains(['*', '?', '[']) => Vec::new(),
-            None if part == "**" => {
+        let items: Vec<&Item> = match listing.named(&lower) {
+            same if same.iter().any(|item| item.name == part) => same.iter().filter(|item| item.name == part).collect(),
+            same @ [_, ..] => same.iter().collect(),
+            [] if !part.contains(['*', '?', '[']) => Vec::new(),
+            [] if part == "**" => {
                 self.inputs.insert(at.path.join("."));
-                listing.iter().filter(|(name, _)| !name.starts_with('.')).flat_map(|(_, items)| items).collect()
+                listing.0.iter().filter(|item| !item.lower.starts_with('.')).collect()
             }
-            None => {
+            [] => {
                 self.inputs.insert(at.path.join("."));
                 let pattern = glob::Pattern::new(&lower);
                 let pattern =
@@ -142,7 +160,7 @@ impl Finder {
                 let matches = |name: &str| {
                     is_shown(name) && suffix.map_or_else(|| pattern.matches(name), |suffix| name.ends_with(suffix))
                 };
-                listing.iter().filter(|(name, _)| matches(name)).flat_map(|(_, items)| items).collect()
+                listing.0.iter().filter(|item| matches(&item.lower)).collect()
             }
         };
         if part == "**" {
@@ -164,21 +182,7 @@ impl Finder {
         if let Some(listing) = self.listings.get(folder) {
             return Ok(Rc::clone(listing));
         }
-        let read = || -> io::Result<Listing> {
-            let mut listing = Listing::new();
-            for entry in fs::read_dir(folder.join("."))? {
-                let entry = entry?;
-                let (name, kind) = (entry.file_name(), entry.file_type()?);
-                let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
-                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(Item {
-                    name,
-                    is_folder,
-                    is_link: kind.is_symlink(),
-                });
-            }
-            Ok(listing)
-        };
-        let listing = Rc::new(read().map_err(in_file(folder))?);
+        let listing = Rc::new(Listing::read(folder).map_err(in_file(folder))?);
         self.listings.insert(folder.to_owned(), Rc::clone(&listing));
         Ok(listing)
     }
