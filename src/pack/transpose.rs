@@ -15,11 +15,15 @@ impl Transpose {
         // Eight columns at a time write whole runs of a row, and read from few enough places to
         // stay in the cache. So do the rows of one band.
         let [width, height] = self.size;
-        let whole = width / 8 * 8;
         for top in (0..height).step_by(256) {
             let band = top..height.min(top + 256);
-            (0..whole).step_by(8).for_each(|x| self.strip::<8, S, T>(source, target, x, band.clone(), &map));
-            (whole..width).for_each(|x| self.strip::<1, S, T>(source, target, x, band.clone(), &map));
+            match width.checked_sub(8) {
+                // The last strip overlaps the one before it.
+                Some(last) => (0..width)
+                    .step_by(8)
+                    .for_each(|x| self.strip::<8, S, T>(source, target, x.min(last), band.clone(), &map)),
+                None => (0..width).for_each(|x| self.strip::<1, S, T>(source, target, x, band.clone(), &map)),
+            }
         }
     }
 
