@@ -81,7 +81,7 @@ impl Rows {
             texture.write(gpu, 0, 0, &entries);
             uploaded += entries.len();
         }
-        let colorist = Colorist { palette: &catalog.palette, scheme: colors.scheme, seconds: colors.seconds };
+        let mut colorist = Colorist::new(&catalog.palette, colors.scheme, colors.seconds);
         for run in self.changed.chunk_by(|row, next| row + 1 == *next) {
             entries.clear();
             run.iter().for_each(|&row| colorist.extend(&mut entries, &catalog.row, &colors.looks[row as usize]));

@@ -1,11 +1,11 @@
 //! The one place that decides what colour a shade shows, for the CPU and the GPU alike.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap, iter};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Look, Paint, Palette, Range, Scheme};
-use crate::{Color, Result, Tint, color::byte};
+use super::{Choice, Look, Paint, Palette, Scheme};
+use crate::{Color, Result, Tint, Vision, color::byte};
 
 /// Everything that decides the colours of a CPU swap. A [`Look`] converts into one.
 #[derive(Clone, Debug, Default)]
@@ -29,13 +29,13 @@ impl<L: Into<Look>> From<L> for Appearance {
 impl Appearance {
     /// The colour of each entry. Fails if the appearance names something that `palette` lacks.
     pub(crate) fn row(&self, palette: &Palette, entries: &[Entry]) -> Result<Vec<Color>> {
-        let palettes = std::iter::once(palette);
+        let palettes = iter::once(palette);
         self.look.choices().try_for_each(|choice| choice.check(palettes.clone()))?;
         self.scheme.check(palettes)?;
         self.tint.range().map(|range| palette.range(range)).transpose()?;
 
         let mut row = Vec::new();
-        Colorist { palette, scheme: &self.scheme, seconds: self.seconds }.extend(&mut row, entries, &self.look);
+        Colorist::new(palette, &self.scheme, self.seconds).extend(&mut row, entries, &self.look);
         for (color, entry) in row.iter_mut().zip(entries) {
             *color = self.tint.apply(*color, Some(&palette.ranges[usize::from(entry.range)].name));
         }
@@ -62,34 +62,41 @@ pub(crate) struct Entry {
     pub alpha: u8,
 }
 
-/// Composes palette rows.
+/// Composes palette rows. Thousands of looks share a few ramps, so it remembers the costly steps.
 pub(crate) struct Colorist<'a> {
-    pub palette: &'a Palette,
-    pub scheme: &'a Scheme,
-    pub seconds: f64,
+    palette: &'a Palette,
+    scheme: &'a Scheme,
+    seconds: f64,
+    /// By range and key colour.
+    generated: BTreeMap<(u16, Color), Vec<Color>>,
+    simulated: BTreeMap<u32, Color>,
 }
 
 impl<'a> Colorist<'a> {
+    pub fn new(palette: &'a Palette, scheme: &'a Scheme, seconds: f64) -> Self {
+        Self { palette, scheme, seconds, generated: BTreeMap::new(), simulated: BTreeMap::new() }
+    }
+
     /// Appends the colour of each entry under `look`.
-    pub fn extend(&self, row: &mut Vec<Color>, entries: &[Entry], look: &'a Look) {
+    pub fn extend(&mut self, row: &mut Vec<Color>, entries: &[Entry], look: &'a Look) {
         // The ramp last worked out for each range, and the home that it was for.
         let mut ramps: Vec<Option<(u16, Cow<'_, [Color]>)>> = vec![None; self.palette.ranges.len()];
         row.extend(entries.iter().map(|entry| {
             let known = &mut ramps[usize::from(entry.range)];
             known.take_if(|(home, _)| *home != entry.home);
             let (_, colors) = known.get_or_insert_with(|| (entry.home, self.ramp(entry, look)));
-            self.scheme.seen(colors[usize::from(entry.shade)]).faded(entry.alpha)
+            self.seen(colors[usize::from(entry.shade)]).faded(entry.alpha)
         }));
     }
 
-    fn ramp(&self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
+    fn ramp(&mut self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
         let range = &self.palette.ranges[usize::from(entry.range)];
         let colors = match look.layers.as_slice() {
-            [(_, choices)] => self.chosen(range, entry.home, choices),
+            [(_, choices)] => self.chosen(entry, choices),
             layers => {
                 let mut sums = vec![[0.0; 4]; range.shades()];
                 for (weight, choices) in layers {
-                    for (sum, color) in sums.iter_mut().zip(self.chosen(range, entry.home, choices).iter()) {
+                    for (sum, color) in sums.iter_mut().zip(self.chosen(entry, choices).iter()) {
                         let channels = [color.r, color.g, color.b, color.a];
                         sum.iter_mut().zip(channels).for_each(|(sum, channel)| *sum += f32::from(channel) * weight);
                     }
@@ -104,13 +111,25 @@ impl<'a> Colorist<'a> {
     }
 
     /// The look's ramp if this palette has it, else the home ramp; then the scheme's replacement.
-    fn chosen(&self, range: &'a Range, home: u16, choices: &'a [Choice]) -> Cow<'a, [Color]> {
-        let home = &range.ramps[usize::from(home)];
-        let replace = |matches: &dyn Fn(&Paint) -> bool| range.colors(self.scheme.replacement(&range.name, matches)?);
+    fn chosen(&mut self, entry: &Entry, choices: &'a [Choice]) -> Cow<'a, [Color]> {
+        let (range, scheme) = (&self.palette.ranges[usize::from(entry.range)], self.scheme);
+        let home = &range.ramps[usize::from(entry.home)];
         let paint = choices.iter().find(|choice| choice.range == range.name).map(|choice| &choice.paint);
-        paint
-            .and_then(|paint| replace(&|from| from == paint).or_else(|| range.colors(paint)))
-            .or_else(|| replace(&|from| matches!(from, Paint::Ramp(name) if *name == home.name)))
-            .unwrap_or(Cow::Borrowed(&home.colors))
+        let replaced = paint.and_then(|paint| scheme.replacement(&range.name, |from| from == paint));
+        let replaced_home =
+            || scheme.replacement(&range.name, |from| matches!(from, Paint::Ramp(name) if *name == home.name));
+        let colors = |paint: &'a Paint| match *paint {
+            Paint::Key(key) => {
+                Some(self.generated.entry((entry.range, key)).or_insert_with(|| range.generate(key)).clone().into())
+            }
+            _ => range.colors(paint),
+        };
+        let paints = [replaced, paint].into_iter().chain(iter::once_with(replaced_home));
+        paints.flatten().find_map(colors).unwrap_or(Cow::Borrowed(&home.colors))
+    }
+
+    fn seen(&mut self, color: Color) -> Color {
+        let simulate = |vision: Vision| *self.simulated.entry(color.bits()).or_insert_with(|| vision.simulate(color));
+        self.scheme.vision.map_or(color, simulate)
     }
 }

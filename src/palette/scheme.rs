@@ -19,7 +19,7 @@ use crate::{Color, Error, Result, Vision};
 pub struct Scheme {
     ramps: Vec<(Choice, Choice)>,
     fixed: BTreeMap<Color, Color>,
-    vision: Option<Vision>,
+    pub(super) vision: Option<Vision>,
 }
 
 impl Scheme {
