@@ -117,6 +117,12 @@ impl Converter {
 
     /// [`run`](Self::run), which after each sheet reports how many are done, out of how many.
     pub fn run_with_progress(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Conversion> {
+        // On a thread of the pool, so that no wave has to wake this one.
+        let progress = &progress;
+        rayon::scope(|_| self.convert(progress))
+    }
+
+    fn convert(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Conversion> {
         let mut names = super::HashMap::default();
         if let Some(twin) = self.sources.iter().find(|source| names.insert(&source.name, ()).is_some()) {
             return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
@@ -138,9 +144,11 @@ impl Converter {
         let wave = self.sources.len().div_ceil(WAVES).max(rayon::current_num_threads() * LEAST_WAVE);
         for sources in self.sources.chunks(wave) {
             let ((), outcomes) = rayon::join(
-                || assembler.add(std::mem::take(&mut sheets)),
+                || assembler.add(&sheets),
                 || sources.par_iter().with_max_len(1).map(index).collect::<Vec<_>>(),
             );
+            // Freeing them while other threads allocate would fight over the allocator's locks.
+            sheets.clear();
             // Huge sheets that do not fit in memory together may fit one at a time.
             let retried = outcomes.into_iter().zip(sources).filter_map(|(outcome, source)| match outcome? {
                 Err(error) if input::memory::is_shortage(&error) => index(source).or(Some(Err(error))),
@@ -158,7 +166,7 @@ impl Converter {
             }
         }
         all_of(faults)?;
-        assembler.add(sheets);
+        assembler.add(&sheets);
         Ok(Conversion { pack: assembler.finish(self.palette.clone())?, near_shades })
     }
 

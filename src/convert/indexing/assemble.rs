@@ -44,14 +44,15 @@ impl Assembler {
         Self { sheets: Vec::new(), images: Vec::new(), by_digest: HashMap::default(), fixed, row, texels: Vec::new() }
     }
 
-    pub fn add(&mut self, sheets: Vec<IndexedSheet>) {
+    pub fn add(&mut self, sheets: &[IndexedSheet]) {
         let mut new = Vec::new();
-        for IndexedSheet { mut sheet, frames } in sheets {
+        for IndexedSheet { sheet, frames } in sheets {
+            let mut sheet = sheet.clone();
             for (frame, indexed) in sheet.frames.iter_mut().zip(frames) {
                 let Some(IndexedFrame { trimmed, meanings, digest }) = indexed else { continue };
                 let (offset, flip) = (trimmed.offset, trimmed.flip);
-                let &mut (image, first_flip) = self.by_digest.entry(digest).or_insert_with(|| {
-                    let (layout, indices) = number(&meanings, &mut self.fixed, &mut self.row);
+                let &mut (image, first_flip) = self.by_digest.entry(*digest).or_insert_with(|| {
+                    let (layout, indices) = number(meanings, &mut self.fixed, &mut self.row);
                     self.images.push((trimmed.size, layout));
                     new.push((trimmed, indices));
                     (self.images.len() as u32 - 1, flip)
@@ -67,7 +68,7 @@ impl Assembler {
         let mut rest = &mut self.texels[start..];
         let places: Vec<_> =
             new.iter().filter_map(|(trimmed, _)| rest.split_off_mut(..trimmed.indices.len())).collect();
-        (new, places).into_par_iter().for_each(|((trimmed, indices), place)| renumber(&trimmed, &indices, place));
+        (&new, places).into_par_iter().for_each(|((trimmed, indices), place)| renumber(trimmed, indices, place));
     }
 
     pub fn finish(self, palette: Palette) -> Result<Pack> {
