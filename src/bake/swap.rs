@@ -1,4 +1,8 @@
-use crate::{Appearance, Color, Error, Palette, Result, color::any_visible, palette::ShadeIndex};
+use crate::{
+    Appearance, Color, Error, Palette, Result,
+    color::{any_visible, hash_slot},
+    palette::ShadeIndex,
+};
 
 /// Recolours RGBA art that is drawn in the source ramps, in place and with no conversion.
 ///
@@ -59,9 +63,9 @@ impl Swap {
         let pixels = pixels.map_err(|_| Error::Usage(format!("{len} bytes are not a whole number of RGBA pixels")))?;
         // Art repeats few colours. Remembering each one's result leaves a multiply, a load and a
         // predictable branch for nearly every pixel.
-        let mut memory = [(0, 0); 4096];
+        let mut memory = [(0, 0); 1 << 12];
         each_visible_block(pixels, |pixel| {
-            let known = &mut memory[(pixel.wrapping_mul(0x9e37_79b1) >> 20) as usize];
+            let known = &mut memory[hash_slot(pixel, 12)];
             if known.0 != pixel {
                 *known = (pixel, self.swapped(Color::from_bits(pixel)).bits());
             }

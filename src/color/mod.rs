@@ -129,6 +129,12 @@ pub(crate) fn any_visible(pixels: &[Color]) -> bool {
     pixels.iter().fold(0, |bits, pixel| bits | pixel.bits()) >> 24 != 0
 }
 
+/// Where a colour's bits go in a table of `1 << table_bits` slots. 0 goes in the first.
+#[inline]
+pub(crate) fn hash_slot(bits: u32, table_bits: u32) -> usize {
+    (bits.wrapping_mul(0x9e37_79b1) >> (32 - table_bits)) as usize
+}
+
 /// A channel as a fraction.
 #[inline]
 pub(crate) fn unit(channel: u8) -> f32 {

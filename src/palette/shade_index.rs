@@ -1,18 +1,17 @@
-use crate::Color;
+use crate::{Color, color::hash_slot};
 
 /// A map from RGB to a value, so sparse that a lookup is one multiply and nearly always one probe.
 #[derive(Clone, Debug)]
 pub(crate) struct ShadeIndex<T> {
     /// Keys are opaque colours, so 0 marks a free slot.
     slots: Vec<(u32, T)>,
-    shift: u32,
 }
 
 impl<T: Copy + Default> ShadeIndex<T> {
     /// An index with room for `count` colours.
     pub fn new(count: usize) -> Self {
         let slots = (count * 64).clamp(256, 1 << 16).max(count * 2).next_power_of_two();
-        Self { slots: vec![(0, T::default()); slots], shift: 32 - slots.trailing_zeros() }
+        Self { slots: vec![(0, T::default()); slots] }
     }
 
     /// Returns the value that the colour had.
@@ -31,9 +30,8 @@ impl<T: Copy + Default> ShadeIndex<T> {
     #[inline]
     fn slot(&self, color: Color) -> usize {
         let key = color.bits() | 0xff00_0000;
-        let mut slot = (key.wrapping_mul(0x9e37_79b1) >> self.shift) as usize;
-        // The product is 0 if the slot is free or the key's own, and tests both without a branch.
-        while u64::from(self.slots[slot].0) * u64::from(self.slots[slot].0 ^ key) != 0 {
+        let mut slot = hash_slot(key, self.slots.len().trailing_zeros());
+        while ![0, key].contains(&self.slots[slot].0) {
             slot = (slot + 1) & (self.slots.len() - 1);
         }
         slot

@@ -85,6 +85,32 @@ fn duplicates_mirrors_and_hidden_rgb_merge_and_margins_are_trimmed() {
 }
 
 #[test]
+fn frames_that_differ_only_in_shape_or_meaning_stay_apart() {
+    let (wide, tall) = (solid(3, 2, BLUE[1]), solid(2, 3, BLUE[1]));
+    let sheets = [
+        (wide.clone(), options(), solid(3, 2, RED[1])),
+        (tall, options(), solid(2, 3, RED[1])),
+        (solid(3, 2, BLUE[2]), options(), solid(3, 2, RED[2])),
+        (solid(3, 2, BLUE[1].with_alpha(9)), options(), solid(3, 2, RED[1].with_alpha(9))),
+        (wide.clone(), options().ranges(["skin"]), wide),
+    ];
+    let pack = try_pack(palette(), sheets.clone().map(|(art, options, _)| (art, options))).unwrap();
+    assert_eq!(pack.info().images, 5);
+    sheets.iter().enumerate().for_each(|(number, (.., red))| assert_same(&bake(&pack, number, faction("red")), red));
+}
+
+#[test]
+fn a_mirror_merges_with_an_image_a_thousand_sheets_before_it() {
+    let art = noise(1, 9, 5, 6);
+    let mut images = vec![art.clone()];
+    images.extend((0..1000).map(|number| strip(&[distinct(number)])));
+    images.push(mirrored(&art, true, false));
+    let pack = pack_of(&images);
+    assert_eq!(pack.info().images, 1001);
+    images.iter().enumerate().for_each(|(number, image)| assert_same(&bake(&pack, number, Look::default()), image));
+}
+
+#[test]
 fn many_small_frames_with_different_shades_keep_the_row_short() {
     let mut random = fastrand::Rng::with_seed(1);
     let art = Image::from_fn(400, 300, |_, _| BLUE[random.usize(..3)].with_alpha(random.u8(1..60)));

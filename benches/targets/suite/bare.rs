@@ -1,7 +1,10 @@
-//! The least that wgpu can do to draw sprites: every team baked into one RGBA atlas, and one draw.
+//! The least that wgpu can do to draw sprites: one instanced draw, with every team baked into one
+//! RGBA atlas. And the least that any palette swap can do, which is two loads.
+
+use std::collections::BTreeSet;
 
 use palswap::{
-    Image,
+    Color, Image,
     wgpu::{self, util::DeviceExt},
 };
 
@@ -9,16 +12,27 @@ use crate::support::gpu::{Gpu, SRGB};
 
 pub const SCREEN: [u32; 2] = [1920, 1080];
 
-const SHADER: &str = "
-    @group(0) @binding(0) var atlas: texture_2d<f32>;
-    @group(0) @binding(1) var nearest: sampler;
+const VERTEX: &str = "
     struct Out { @builtin(position) position: vec4f, @location(0) uv: vec2f }
     @vertex fn vertex(@builtin(vertex_index) i: u32, @location(0) quad: vec4f) -> Out {
         let corner = vec2f(vec2u(i & 1u, i >> 1u)) * SIDE;
         let clip = (quad.xy + corner) * vec2f(2.0, -2.0) / SCREEN + vec2f(-1.0, 1.0);
         return Out(vec4f(clip, 0.0, 1.0), (quad.zw + corner) / ATLAS);
-    }
+    }";
+
+const BAKED: &str = "
+    @group(0) @binding(0) var atlas: texture_2d<f32>;
+    @group(0) @binding(1) var nearest: sampler;
     @fragment fn fragment(in: Out) -> @location(0) vec4f { return textureSample(atlas, nearest, in.uv); }";
+
+/// It needs no row for the team, as one palette holds them all.
+const INDEXED: &str = "
+    const ATLAS = vec2f(1.0);
+    @group(0) @binding(0) var atlas: texture_2d<u32>;
+    @group(0) @binding(1) var palette: texture_2d<f32>;
+    @fragment fn fragment(in: Out) -> @location(0) vec4f {
+        return textureLoad(palette, vec2u(textureLoad(atlas, vec2i(in.uv), 0).r, 0u), 0);
+    }";
 
 pub struct Bare {
     pipeline: wgpu::RenderPipeline,
@@ -29,13 +43,36 @@ pub struct Bare {
 }
 
 impl Bare {
-    pub fn new(gpu: &Gpu, atlas: &Image, side: u32, quads: Vec<[f32; 4]>) -> Self {
-        let ([width, height], size) = (SCREEN, [atlas.width(), atlas.height()]);
-        let constants = format!(
-            "const SIDE = {side}.0; const SCREEN = vec2f({width}, {height}); const ATLAS = vec2f({}, {});",
-            size[0], size[1]
-        );
-        let source = wgpu::ShaderSource::Wgsl((constants + SHADER).into());
+    pub fn baked(gpu: &Gpu, atlas: &Image, side: u32, quads: Vec<[f32; 4]>) -> Self {
+        let size @ [width, height] = [atlas.width(), atlas.height()];
+        let view = texture(gpu, size, SRGB, atlas.bytes()).create_view(&Default::default());
+        let sampler = gpu.device.create_sampler(&Default::default());
+        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        Self::new(gpu, &format!("const ATLAS = vec2f({width}, {height}); {BAKED}"), resources, side, quads)
+    }
+
+    pub fn indexed(gpu: &Gpu, atlas: &Image, side: u32, quads: Vec<[f32; 4]>) -> Self {
+        let colors: Vec<Color> = BTreeSet::from_iter(atlas.pixels().iter().copied()).into_iter().collect();
+        let index = |pixel| u8::try_from(colors.binary_search(pixel).unwrap()).unwrap();
+        let indices: Vec<_> = atlas.pixels().iter().map(index).collect();
+        let views = [
+            texture(gpu, [atlas.width(), atlas.height()], wgpu::TextureFormat::R8Uint, &indices),
+            texture(gpu, [colors.len() as u32, 1], SRGB, bytemuck::cast_slice(&colors)),
+        ]
+        .map(|texture| texture.create_view(&Default::default()));
+        Self::new(gpu, INDEXED, views.each_ref().map(wgpu::BindingResource::TextureView), side, quads)
+    }
+
+    fn new(
+        gpu: &Gpu,
+        fragment: &str,
+        resources: [wgpu::BindingResource<'_>; 2],
+        side: u32,
+        quads: Vec<[f32; 4]>,
+    ) -> Self {
+        let [width, height] = SCREEN;
+        let source = format!("const SIDE = {side}.0; const SCREEN = vec2f({width}, {height}); {VERTEX} {fragment}");
+        let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let layout = wgpu::VertexBufferLayout {
             array_stride: 16,
@@ -65,14 +102,8 @@ impl Bare {
             multiview_mask: None,
             cache: None,
         });
-        let (view, sampler) = (
-            texture(gpu, size, atlas.bytes()).create_view(&Default::default()),
-            gpu.device.create_sampler(&Default::default()),
-        );
-        let entries = &[
-            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-        ];
+        let entries: &Vec<_> =
+            &(0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
@@ -100,9 +131,9 @@ pub fn buffer(gpu: &Gpu, size: usize) -> wgpu::Buffer {
     })
 }
 
-pub fn texture(gpu: &Gpu, size: [u32; 2], rgba: &[u8]) -> wgpu::Texture {
-    let descriptor = descriptor(size, SRGB, wgpu::TextureUsages::TEXTURE_BINDING);
-    gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), rgba)
+pub fn texture(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat, texels: &[u8]) -> wgpu::Texture {
+    let descriptor = descriptor(size, format, wgpu::TextureUsages::TEXTURE_BINDING);
+    gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), texels)
 }
 
 pub fn descriptor(

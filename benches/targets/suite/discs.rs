@@ -51,9 +51,16 @@ impl Discs {
         self.discs.iter().map(sprite).collect()
     }
 
-    pub fn bare(&self, gpu: &Gpu) -> Bare {
-        let quads = self.placed(true).into_iter().map(|(_, [left, top, ..], [x, y])| [x, y, left, top]);
-        Bare::new(gpu, &self.atlas, self.side, quads.collect())
+    pub fn baked(&self, gpu: &Gpu) -> Bare {
+        Bare::baked(gpu, &self.atlas, self.side, self.quads())
+    }
+
+    pub fn indexed(&self, gpu: &Gpu) -> Bare {
+        Bare::indexed(gpu, &self.atlas, self.side, self.quads())
+    }
+
+    fn quads(&self) -> Vec<[f32; 4]> {
+        self.placed(true).into_iter().map(|(_, [left, top, ..], [x, y])| [x, y, left, top]).collect()
     }
 
     /// The rectangles are in `atlas`, or else in `teams`.

@@ -45,16 +45,20 @@ impl Bench<'_> {
     fn same_quads(&self, count: usize, side: u32) {
         let discs = Discs::new(count, side);
         let mut stage = self.stage(SRGB, &discs.pack);
-        let (sprites, bare) = (discs.sprites(&mut stage.renderer), discs.bare(self.gpu));
+        let sprites = discs.sprites(&mut stage.renderer);
         let picture = stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Nearest, &sprites);
-        assert_within(&stage.record(SCREEN, |pass| bare.draw(self.gpu, pass)), &picture, 1);
 
         let each = |change: &dyn Fn(Sprite) -> Sprite| sprites.iter().copied().map(change).collect::<Vec<_>>();
         let tinted = |tint: &str| each(&|sprite| sprite.tint(&tint.parse().unwrap()));
         let between_pixels = each(&|sprite| sprite.at(sprite.position()[0] + 0.3, sprite.position()[1] + 0.3));
         let plain = Tint::default();
         let mut race = Race::default();
-        race.add("a bare RGBA pass", || self.frame(false, |pass| bare.draw(self.gpu, pass)));
+        for (name, bare) in
+            [("a bare RGBA pass", discs.baked(self.gpu)), ("a bare pass with two loads", discs.indexed(self.gpu))]
+        {
+            assert_within(&stage.record(SCREEN, |pass| bare.draw(self.gpu, pass)), &picture, 1);
+            race.add(name, move || self.frame(false, |pass| bare.draw(self.gpu, pass)));
+        }
         for (name, filter, batch_tint, sprites) in [
             ("palswap, nearest", Filter::Nearest, &plain, sprites.clone()),
             ("palswap, crisp (the default)", Filter::Crisp, &plain, sprites.clone()),
@@ -73,7 +77,7 @@ impl Bench<'_> {
             ("Bevy, one atlas", vec![discs.atlas.clone()], discs.placed(true)),
             ("Bevy, a texture for each team", discs.teams.clone(), discs.placed(false)),
         ];
-        self.finish_with_bevy(race, &format!("{count} sprites of {side}x{side}, 8 teams"), 1, &scenes, &picture);
+        self.finish_with_bevy(race, &format!("{count} sprites of {side}x{side}, 8 teams"), 2, &scenes, &picture);
     }
 
     /// Opaque art that covers the screen many times over, which a depth attachment can spare.
@@ -91,7 +95,7 @@ impl Bench<'_> {
         let [back_first, mut front_first] = stages.each_mut().map(|stage| discs.sprites(&mut stage.renderer));
         front_first.reverse();
 
-        let bare = discs.bare(self.gpu);
+        let bare = discs.baked(self.gpu);
         let picture = stages[0].record(SCREEN, |pass| bare.draw(self.gpu, pass));
         let mut race = Race::default();
         race.add("a bare RGBA pass", || self.frame(false, |pass| bare.draw(self.gpu, pass)));

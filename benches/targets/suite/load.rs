@@ -27,7 +27,7 @@ pub fn run(games: &[Game]) {
                 } else {
                     [2048, (pixels / 2048).min(2048)]
                 };
-                bare::texture(&gpu, size, &image.as_raw()[..(size[0] * size[1] * 4) as usize])
+                bare::texture(&gpu, size, SRGB, &image.as_raw()[..(size[0] * size[1] * 4) as usize])
             };
             let textures: Vec<_> = pngs.iter().map(upload).collect();
             finish(&gpu);

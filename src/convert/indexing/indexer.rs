@@ -5,7 +5,7 @@ use std::{cell::RefCell, cmp::Ordering};
 use super::Budget;
 use crate::{
     Color, Error, Image, Result,
-    color::any_visible,
+    color::{any_visible, hash_slot},
     convert::{HashMap, input::memory},
     limits,
     pack::Flip,
@@ -145,7 +145,7 @@ fn too_many_colors() -> Error {
 
 #[inline]
 fn slot(bits: u32) -> usize {
-    (bits.wrapping_mul(0x9e37_79b1) >> (32 - CACHE_BITS)) as usize
+    hash_slot(bits, CACHE_BITS)
 }
 
 /// The pixel's bits, without the RGB that can hide under alpha 0.

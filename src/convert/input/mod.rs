@@ -104,6 +104,11 @@ fn decode(path: &Path, bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<
     Ok((art, rows))
 }
 
+/// A VGA channel, from 0 to 63, as a byte.
+fn widen_six_bits(channel: u8) -> u8 {
+    channel << 2 | channel >> 4
+}
+
 fn contents(path: &Path, limit: usize) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     let metadata = fs::metadata(path).map_err(Error::input)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use color_spaces::{ColorSpace, Lab};
 
-use super::{Mode, aseprite, bytes::Bytes, contents, has_extension, raster::chunks, read, swatches};
+use super::{Mode, aseprite, bytes::Bytes, contents, has_extension, raster::chunks, read, swatches, widen_six_bits};
 use crate::{Color, Error, Result, limits};
 
 /// Reads the colours of a palette file, in order: GPL, JASC, RIFF, raw VGA, ACT, Adobe ASE, HEX,
@@ -110,7 +110,7 @@ fn raw(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
     };
     let six_bits = bytes.len() == 768 && !has_extension(path, "act") && bytes.iter().all(|&channel| channel < 64);
     let color = |rgb: &[u8; 3]| {
-        let [r, g, b] = rgb.map(|channel| if six_bits { channel << 2 | channel >> 4 } else { channel });
+        let [r, g, b] = rgb.map(|channel| if six_bits { widen_six_bits(channel) } else { channel });
         Color::rgba(r, g, b, 255)
     };
     Ok(triples.as_chunks().0.iter().take(count.into()).map(color).collect())

@@ -29,7 +29,8 @@ impl Pack {
         let stored = self.catalog.stored()?;
         let sections = self.sections(&stored);
         let compress = |section: &[u8]| -> std::io::Result<Vec<Vec<u8>>> {
-            section.par_chunks(chunk_size).map(|chunk| zstd::bulk::compress(chunk, level)).collect()
+            let chunks = section.par_chunks(chunk_size).with_max_len(1);
+            chunks.map(|chunk| zstd::bulk::compress(chunk, level)).collect()
         };
         let compressed: Result<Vec<_>, _> = sections.into_par_iter().map(compress).collect();
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use super::blend::Blend;
 use crate::{
     Color, Error, Result,
-    convert::input::{bytes::Bytes, tags::Tag},
+    convert::input::{bytes::Bytes, tags::Tag, widen_six_bits},
 };
 
 pub(super) struct File<'a> {
@@ -262,7 +262,7 @@ fn old_palette(mut chunk: Bytes<'_>, six_bits: bool, palette: &mut [Color; 256])
         slot += usize::from(chunk.u8()?);
         // A count of 0 stands for 256.
         for _ in 0..=chunk.u8()?.wrapping_sub(1) {
-            let [r, g, b] = chunk.array()?.map(|channel| if six_bits { channel << 2 | channel >> 4 } else { channel });
+            let [r, g, b] = chunk.array()?.map(|channel| if six_bits { widen_six_bits(channel) } else { channel });
             *palette.get_mut(slot).ok_or_else(|| damaged("its palette is too long"))? = Color::rgba(r, g, b, 255);
             slot += 1;
         }
