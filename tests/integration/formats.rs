@@ -105,6 +105,33 @@ fn two_slots_of_one_colour_swap_differently() {
 }
 
 #[test]
+fn packed_indices_of_any_width_ignore_the_bits_after_a_row_and_name_a_bad_one() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (depth, width) in [1, 2, 4].into_iter().flat_map(|depth| (1..=17).map(move |width| (depth, width))) {
+        // The highest index is not in the palette, and it is what fills each row's last byte.
+        let highest = (1u8 << depth) - 1;
+        let colors: Vec<_> = (0..highest).map(|index| distinct(index.into())).collect();
+        let mut rows: Vec<Vec<u8>> = (0..4).map(|_| (0..width).map(|_| random.u8(..highest)).collect()).collect();
+        let folder = Folder::with_manifest(&format!("[[sheets]]\nfiles = ['a.png']\ngrid = [{width}, 2]"));
+        let build = |rows: &[Vec<u8>]| {
+            let per_byte = usize::from(8 / depth);
+            let byte = |indices: &[u8]| {
+                (0..per_byte).fold(0, |byte, place| byte << depth | indices.get(place).unwrap_or(&highest))
+            };
+            let packed: Vec<Vec<u8>> = rows.iter().map(|row| row.chunks(per_byte).map(byte).collect()).collect();
+            let packed: Vec<_> = packed.iter().map(Vec::as_slice).collect();
+            folder.write("a.png", raw_png([width, 4], depth, INDEXED, &[(b"PLTE", &rgb(&colors))], &packed)).build()
+        };
+        let expected = Image::from_fn(width, 4, |x, y| colors[usize::from(rows[y as usize][x as usize])]);
+        assert_same(&as_drawn(build(&rows)), &expected);
+
+        let x = random.usize(..width as usize);
+        rows[3][x] = highest;
+        assert_fails(build(&rows), &[&format!("at {x},3 has index {highest}")]);
+    }
+}
+
+#[test]
 fn damaged_lossy_and_oversized_files_are_refused_with_the_cause() {
     let good = raw_png([2, 1], 8, INDEXED, &[(b"PLTE", &[1; 6]), (b"tRNS", &[0])], &[&[0, 1]]);
     let mut bad_transparency = good.clone();

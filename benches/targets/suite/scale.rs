@@ -1,5 +1,7 @@
 //! The converter on inputs that are unlike the corpus.
 
+use std::collections::BTreeSet;
+
 use palswap::Image;
 
 use super::{
@@ -21,6 +23,10 @@ pub fn run(games: &[Game]) {
     measure(Game::generate("noise: 200 files of 256x256, with 5,000 colours each", 200, [256, 256], |seed| {
         noise(seed, 256, 256, 5000)
     }));
+    let indexed =
+        Game::generate("12 sheets of 1152x768, as 4-bit PNGs", 12, [96, 96], |seed| figures(seed, [12, 8], 96));
+    indexed.files.iter().for_each(|file| std::fs::write(file, four_bit_png(&open(file))).unwrap());
+    measure(indexed);
 
     // Each copy has one pixel of its own, so that none of them merge.
     let Some(largest) = games.iter().max_by_key(|game| game.pack.info().rgba_bytes) else { return };
@@ -45,4 +51,16 @@ pub fn run(games: &[Game]) {
     race.add("once", || once.run(&["build", "-o", "a.pack"]))
         .add("ten times", || ten_times.run(&["build", "-o", "a.pack"]));
     race.run(&format!("palswap build of {}", largest.name));
+}
+
+/// What a PNG optimiser makes of art with 16 colours or fewer. Its width must be even.
+fn four_bit_png(image: &Image) -> Vec<u8> {
+    let colors = Vec::from_iter(BTreeSet::from_iter(image.pixels()));
+    let index = |pixel| colors.binary_search(&pixel).unwrap() as u8;
+    let samples: Vec<_> =
+        image.pixels().as_chunks().0.iter().map(|[left, right]| index(left) << 4 | index(right)).collect();
+    let rgb: Vec<_> = colors.iter().flat_map(|color| [color.r, color.g, color.b]).collect();
+    let alphas: Vec<_> = colors.iter().map(|color| color.a).collect();
+    let rows: Vec<_> = samples.chunks(image.width() as usize / 2).collect();
+    raw_png([image.width(), image.height()], 4, 3, &[(b"PLTE", &rgb), (b"tRNS", &alphas)], &rows)
 }

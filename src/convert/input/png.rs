@@ -1,7 +1,7 @@
 //! PNG and APNG. Palettes are expanded and frames composed here, because the libraries turn a bad
 //! index black, and move translucent colours when they blend.
 
-use std::io::Cursor;
+use std::{array::from_fn, io::Cursor};
 
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 
@@ -15,6 +15,8 @@ pub(super) struct Rows {
     reader: Reader,
     table: Vec<Color>,
     top: u32,
+    /// The samples of a band of indexed art, whose memory the next band takes.
+    indices: Vec<u8>,
 }
 
 /// With `band`, a picture that is a whole number of bands high may come back as only its first,
@@ -44,7 +46,7 @@ pub(super) fn read(bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art
         (Some(control), _) if control.num_frames > 0 => (animated(&mut reader, size, &table, control, mode)?, None),
         (_, Some(band)) => {
             let _room = room_for(working_bytes(&reader, band))?;
-            let mut rows = Rows { reader, table, top: 0 };
+            let mut rows = Rows { reader, table, top: 0, indices: Vec::new() };
             (rows.next(band, Vec::new())?.into(), Some(rows))
         }
         _ => {
@@ -60,10 +62,12 @@ impl Rows {
         self.reader.info().height
     }
 
-    /// The next `height` rows, in the memory of `samples`.
-    pub fn next(&mut self, height: u32, mut samples: Vec<u8>) -> Result<Image> {
+    /// The next `height` rows, in the memory of `spare`.
+    pub fn next(&mut self, height: u32, mut spare: Vec<u8>) -> Result<Image> {
         let (width, (color_type, bit_depth)) = (self.reader.info().width, self.reader.output_color_type());
         let line_size = self.reader.output_line_size(width).unwrap_or_default();
+        let is_indexed = color_type == ColorType::Indexed;
+        let samples = if is_indexed { &mut self.indices } else { &mut spare };
         samples.resize(line_size * height as usize, 0);
         for line in samples.chunks_mut(line_size) {
             self.reader.read_row(line).map_err(damaged)?;
@@ -73,12 +77,12 @@ impl Rows {
             // Reading past the last row checks the last checksum.
             self.reader.next_row().map_err(damaged)?;
         }
-        to_image(
-            samples,
-            &png::OutputInfo { width, height, color_type, bit_depth, line_size },
-            &self.table,
-            self.top - height,
-        )
+        let output = png::OutputInfo { width, height, color_type, bit_depth, line_size };
+        if is_indexed {
+            expand(&self.indices, &output, &self.table, self.top - height, spare)
+        } else {
+            to_rgba(spare, &output)
+        }
     }
 }
 
@@ -110,14 +114,13 @@ fn picture(reader: &mut Reader, table: &[Color]) -> Result<Image> {
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let output = reader.next_frame(&mut samples).map_err(damaged)?;
     samples.truncate(output.buffer_size());
-    to_image(samples, &output, table, 0)
+    match output.color_type {
+        ColorType::Indexed => expand(&samples, &output, table, 0, Vec::new()),
+        _ => to_rgba(samples, &output),
+    }
 }
 
-/// `top` is where the samples start in the file's picture.
-fn to_image(mut samples: Vec<u8>, output: &png::OutputInfo, table: &[Color], top: u32) -> Result<Image> {
-    if output.color_type == ColorType::Indexed {
-        return expand(&samples, output, table, top);
-    }
+fn to_rgba(mut samples: Vec<u8>, output: &png::OutputInfo) -> Result<Image> {
     if output.bit_depth == BitDepth::Sixteen {
         for i in 0..samples.len() / 2 {
             samples[i] = ((u32::from(u16::from_be_bytes([samples[i * 2], samples[i * 2 + 1]])) + 128) / 257) as u8;
@@ -130,28 +133,47 @@ fn to_image(mut samples: Vec<u8>, output: &png::OutputInfo, table: &[Color], top
     Image::from_bytes(output.width, output.height, samples)
 }
 
-fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color], top: u32) -> Result<Image> {
-    let (width, bits) = (output.width as usize, output.bit_depth as usize);
-    let colors: [Color; 256] = std::array::from_fn(|index| table.get(index).copied().unwrap_or_default());
-    let (mut image, mut unpacked) = (Image::new(output.width, output.height), Vec::new());
-    for ((mut indices, row), y) in samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(width)).zip(top..)
-    {
-        if bits < 8 {
-            unpacked.clear();
-            unpacked.extend((0..width).map(|x| indices[x * bits / 8] << (x * bits % 8) >> (8 - bits)));
-            indices = &unpacked;
-        }
-        let highest = indices.iter().copied().fold(0, u8::max);
-        if usize::from(highest) >= table.len() {
-            let x = indices.iter().position(|&index| index == highest).unwrap_or_default();
+/// Looks up indexed `samples` into the memory of `spare`. They start at row `top` of the file.
+fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color], top: u32, mut spare: Vec<u8>) -> Result<Image> {
+    spare.resize(rgba_bytes([output.width, output.height]), 0);
+    let mut image = Image::from_bytes(output.width, output.height, spare)?;
+    let rows = samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(output.width as usize)).zip(top..);
+    match output.bit_depth {
+        BitDepth::One => expand_rows::<8>(rows, table),
+        BitDepth::Two => expand_rows::<4>(rows, table),
+        BitDepth::Four => expand_rows::<2>(rows, table),
+        BitDepth::Eight | BitDepth::Sixteen => expand_rows::<1>(rows, table),
+    }?;
+    Ok(image)
+}
+
+/// Each byte is looked up whole, as its `N` pixels.
+fn expand_rows<'a, const N: usize>(
+    rows: impl Iterator<Item = ((&'a [u8], &'a mut [Color]), u32)>,
+    table: &[Color],
+) -> Result<()> {
+    let index = |byte: u8, place: usize| byte << (place * 8 / N) >> (8 - 8 / N);
+    let color = |byte, place| table.get(usize::from(index(byte as u8, place))).copied().unwrap_or_default();
+    let colors: [[Color; N]; 256] = from_fn(|byte| from_fn(|place| color(byte, place)));
+    let is_past = |index: u8| usize::from(index) >= table.len();
+    for ((bytes, row), y) in rows {
+        // The quick test also sees the bits after the row's end, which may hold anything.
+        if (0..N).any(|place| is_past(bytes.iter().fold(0, |highest, &byte| index(byte, place).max(highest))))
+            && let Some((x, index)) =
+                (0..row.len()).map(|x| (x, index(bytes[x / N], x % N))).find(|&(_, index)| is_past(index))
+        {
             let colors = table.len();
             return Err(Error::Input(format!(
-                "the PNG is damaged: the pixel at {x},{y} has index {highest}, past its palette of {colors}"
+                "the PNG is damaged: the pixel at {x},{y} has index {index}, past its palette of {colors}"
             )));
         }
-        row.iter_mut().zip(indices).for_each(|(pixel, &index)| *pixel = colors[usize::from(index)]);
+        let (whole, rest) = row.as_chunks_mut::<N>();
+        whole.iter_mut().zip(bytes).for_each(|(pixels, &byte)| *pixels = colors[usize::from(byte)]);
+        if let Some(&last) = bytes.get(whole.len()) {
+            rest.copy_from_slice(&colors[usize::from(last)][..rest.len()]);
+        }
     }
-    Ok(image)
+    Ok(())
 }
 
 fn animated(
