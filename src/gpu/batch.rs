@@ -148,7 +148,7 @@ impl Batch {
         pass.set_bind_group(0, renderer.bind(pack).as_ref(), &[]);
         pass.set_bind_group(1, &self.buffers.bind_group, &[]);
         pass.set_index_buffer(renderer.pipelines.quads.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..GROUP as u32 * 6, 0, 0..content.len.div_ceil(GROUP) as u32);
+        pass.draw_indexed(0..content.len.min(GROUP) as u32 * 6, 0, 0..content.len.div_ceil(GROUP) as u32);
         // The batch may be dropped before the submit, and its rows must not be reused until then.
         let rows_in_use = Arc::clone(&self.buffers.rows_in_use);
         pass.on_submitted_work_done(move || drop(rows_in_use));
