@@ -132,6 +132,14 @@ fn packed_indices_of_any_width_ignore_the_bits_after_a_row_and_name_a_bad_one() 
 }
 
 #[test]
+#[cfg(unix)]
+fn a_pipe_among_the_art_is_refused_and_not_waited_for() {
+    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
+    outcome(std::process::Command::new("mkfifo").arg(folder.path("a.png")).output().unwrap(), &[0]);
+    assert_fails(folder.build(), &["a.png", "not a file"]);
+}
+
+#[test]
 fn damaged_lossy_and_oversized_files_are_refused_with_the_cause() {
     let good = raw_png([2, 1], 8, INDEXED, &[(b"PLTE", &[1; 6]), (b"tRNS", &[0])], &[&[0, 1]]);
     let mut bad_transparency = good.clone();

@@ -9,7 +9,8 @@ use crate::support::*;
 pub fn run(games: &[Game]) {
     let peers = [
         ("oxipng", "oxipng -o max --strip all --alpha -q IN --out OUT", "--version", "cargo install oxipng"),
-        ("lossless WebP", "cwebp -quiet -lossless -z 9 IN -o OUT", "-version", "apt-get install webp"),
+        // It would apply a file's gamma, and so change the pixels.
+        ("lossless WebP", "cwebp -quiet -lossless -z 9 clean.png -o OUT", "-version", "apt-get install webp"),
     ];
     let peers: Vec<_> = peers
         .into_iter()
@@ -37,6 +38,7 @@ pub fn run(games: &[Game]) {
         for (name, line, ..) in &peers {
             let squeeze = |file: &std::path::PathBuf| {
                 let folder = Folder::new();
+                folder.png("clean.png", &open(file));
                 let mut words = line.split(' ').map(|word| if word == "IN" { file.as_os_str() } else { word.as_ref() });
                 peer::run(Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")), "");
                 let image = image::load_from_memory(&folder.read("OUT")).unwrap().into_rgba8();

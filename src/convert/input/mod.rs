@@ -110,14 +110,18 @@ fn widen_six_bits(channel: u8) -> u8 {
 }
 
 fn contents(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    // Opening a pipe would wait for ever.
-    let metadata = fs::metadata(path).map_err(Error::input)?;
+    let mut options = fs::File::options();
+    // Otherwise opening a pipe would wait for ever.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let mut file = options.read(true).open(path).map_err(Error::input)?;
+    let metadata = file.metadata().map_err(Error::input)?;
     if !metadata.is_file() {
         return Err(Error::input("this is not a file"));
     }
     limits::check(metadata.len() as usize, limit, "bytes in a file")?;
     let mut bytes = memory::buffer(metadata.len() as usize)?;
     bytes.resize(metadata.len() as usize, 0);
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).map_err(Error::input)?;
+    file.read_exact(&mut bytes).map_err(Error::input)?;
     Ok(bytes)
 }

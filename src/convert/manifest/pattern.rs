@@ -7,6 +7,8 @@ use std::{
     rc::Rc,
 };
 
+use rayon::prelude::*;
+
 use crate::{Error, Result, convert::in_file};
 
 /// A file that matched.
@@ -165,6 +167,9 @@ impl Finder {
         };
         if part == "**" {
             self.walk(at, rest, found)?;
+            self.list_ahead(
+                items.iter().filter(|item| item.is_folder && !item.is_link).map(|item| at.path.join(&item.name)),
+            );
         }
         for item in items {
             match (item.is_folder, part == "**", rest.is_empty()) {
@@ -176,6 +181,14 @@ impl Finder {
             }
         }
         Ok(())
+    }
+
+    /// Reads folders in parallel. One that fails is left for `list` to report.
+    fn list_ahead(&mut self, folders: impl Iterator<Item = PathBuf>) {
+        let unread: Vec<_> = folders.filter(|folder| !self.listings.contains_key(folder)).collect();
+        let read: Vec<_> =
+            unread.into_par_iter().filter_map(|folder| Some((Listing::read(&folder).ok()?, folder))).collect();
+        self.listings.extend(read.into_iter().map(|(listing, folder)| (folder, Rc::new(listing))));
     }
 
     fn list(&mut self, folder: &Path) -> Result<Rc<Listing>> {
