@@ -96,14 +96,30 @@ fn tiny_files_of_huge_pictures_are_refused_under_a_memory_cap() {
     for file in [gif.to_vec(), aseprite, apng, raw_png([16_384; 2], 16, 6, &[], &[])] {
         let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
         folder.write("a.png", &file).write("b.png", &file);
-        let script = format!("ulimit -v 2097152; exec '{}' build -o a.pack", env!("CARGO_BIN_EXE_palswap"));
-        let output = std::process::Command::new("sh")
-            .args(["-c", &script])
-            .current_dir(folder.path(""))
-            .env("RAYON_NUM_THREADS", "2")
-            .output();
-        assert_mentions(&outcome(output.unwrap(), &[1]).1, &["a.png", "b.png", "limit of the memory"]);
+        assert_mentions(&outcome(build_within(2048, &folder), &[1]).1, &["a.png", "b.png", "limit of the memory"]);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn sheets_that_do_not_fit_in_memory_together_are_converted_one_at_a_time() {
+    // Each is 768 MiB as RGBA, and clear but for its last pixel.
+    let (clear, last) = ([0; 2048], [&[0; 2047][..], &[1]].concat());
+    let rows = [vec![&clear[..]; 12_287], vec![&last]].concat();
+    let file = raw_png([16_384, 12_288], 1, 3, &[(b"PLTE", &[9; 6]), (b"tRNS", &[0])], &rows);
+    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
+    outcome(build_within(1536, folder.write("a.png", &file).write("b.png", &file)), &[0]);
+
+    let pack = palswap::Pack::from_bytes(&folder.read("a.pack")).unwrap();
+    let bounds: Vec<_> = pack.sheets().map(|(_, sheet)| pack.art_bounds(&sheet.frames()[0])).collect();
+    assert_eq!(bounds, [Some([16_383, 12_287, 1, 1]); 2]);
+}
+
+#[cfg(target_os = "linux")]
+fn build_within(mebibytes: u32, folder: &Folder) -> std::process::Output {
+    let script = format!("ulimit -v {}; exec '{}' build -o a.pack", mebibytes * 1024, env!("CARGO_BIN_EXE_palswap"));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap()
 }
 
 #[test]

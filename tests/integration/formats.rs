@@ -1,4 +1,4 @@
-use image::ImageFormat;
+use image::{ImageEncoder, ImageFormat};
 use palswap::{Color, Image, Look, Pack, Playback};
 
 use crate::support::*;
@@ -128,6 +128,31 @@ fn packed_indices_of_any_width_ignore_the_bits_after_a_row_and_name_a_bad_one() 
         let x = random.usize(..width as usize);
         rows[3][x] = highest;
         assert_fails(build(&rows), &[&format!("at {x},3 has index {highest}")]);
+    }
+}
+
+#[test]
+fn a_picture_is_turned_upright_by_its_exif_orientation() {
+    let [a, b, c, d, e, f] = [0, 1, 2, 3, 4, 5].map(distinct);
+    // Exif's orientations 1 to 8, for the stored rows `a b c` and `d e f`.
+    let upright = [
+        (3, [a, b, c, d, e, f]),
+        (3, [c, b, a, f, e, d]),
+        (3, [f, e, d, c, b, a]),
+        (3, [d, e, f, a, b, c]),
+        (2, [a, d, b, e, c, f]),
+        (2, [d, a, e, b, f, c]),
+        (2, [f, c, e, b, d, a]),
+        (2, [c, f, b, e, a, d]),
+    ];
+    for (orientation, (width, pixels)) in (1..).zip(upright) {
+        let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[orientation][..], &[0; 7]].concat();
+        let mut file = Vec::new();
+        let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut file);
+        encoder.set_exif_metadata(exif).unwrap();
+        encoder.encode(bytemuck::cast_slice(&upright[0].1), 3, 2, image::ExtendedColorType::Rgba8).unwrap();
+        let expected = Image::from_fn(width, 6 / width, |x, y| pixels[(y * width + x) as usize]);
+        assert_same(&as_drawn(convert_file("a.webp", file)), &expected);
     }
 }
 
