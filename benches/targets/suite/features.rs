@@ -37,6 +37,7 @@ pub fn prepare(_: &[Game]) {
         let sprites: Vec<_> =
             scattered(&pack, count).iter().zip(looks.iter().cycle()).map(|(sprite, &look)| sprite.look(look)).collect();
         let (bytes, mut copy) = (vec![1u8; count * 48], vec![0u8; count * 48]);
+        let (short_bytes, mut short_copy) = (vec![1u8; count * 16], vec![0u8; count * 16]);
         let [mut moving, mut turning, mut pivoted] = [0; 3].map(|_| Batch::new(&renderer));
         // On a device of its own, so that neither contestant crowds the other's staging memory.
         let other = Gpu::open(gpu.backends);
@@ -53,6 +54,9 @@ pub fn prepare(_: &[Game]) {
         });
         race.add_timed("Queue::write_buffer of those bytes", || {
             then_finish(timed(|| other.queue.write_buffer(&buffer, 0, &bytes)))
+        });
+        race.add("a plain copy of 16 bytes for each, all that moving uploads", || {
+            black_box(&mut short_copy).copy_from_slice(&short_bytes)
         });
         race.add_timed("Batch::prepare, moving each sprite", || {
             then_finish(timed(|| moving.prepare(renderer, camera, sprites.iter().map(moved)).unwrap()))
