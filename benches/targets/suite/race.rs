@@ -31,8 +31,16 @@ impl<'a> Race<'a> {
 
     /// Prints each median, and its ratio to the first contestant's. Returns the milliseconds.
     pub fn run(&mut self, title: &str) -> Vec<f64> {
-        let mut round =
-            || -> Vec<f64> { self.contestants.iter_mut().map(|(_, work)| work().as_secs_f64() * 1e3).collect() };
+        // In a fixed order, one contestant would always inherit the cold caches that the heaviest leaves.
+        let (mut turns, mut random) = (Vec::from_iter(0..self.contestants.len()), fastrand::Rng::with_seed(1));
+        let mut round = || {
+            let mut times = vec![0.0; turns.len()];
+            random.shuffle(&mut turns);
+            for &turn in &turns {
+                times[turn] = (self.contestants[turn].1)().as_secs_f64() * 1e3;
+            }
+            times
+        };
         let warm_up = timed(&mut round);
         let rounds: Vec<_> = (0..((3.0 / warm_up.as_secs_f64()) as usize)
             .clamp(if warm_up.as_secs() > 1 { 5 } else { 25 }, 41))
