@@ -194,7 +194,9 @@ pub fn commands(games: &[Game]) {
         race.add("reload, from a save to an updated pack", move || {
             saves += 1;
             folder.png("source/saved.png", &strip(&[distinct(saves)]));
-            pack.update(watcher.wait(Duration::MAX).unwrap().unwrap().pack);
+            // A save that stalls half-way gives an error first.
+            let mut outcomes = std::iter::from_fn(|| watcher.wait(Duration::from_secs(60)));
+            pack.update(outcomes.find_map(Result::ok).unwrap().pack);
         });
         race.run(&game.name);
     }
