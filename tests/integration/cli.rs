@@ -70,16 +70,7 @@ fn failures_leave_packs_manifests_and_art_as_they_were() {
     assert_mentions(&folder.refuse(&["init"]), &["not replaced"]);
     if cfg!(unix) {
         // A limit on file size stops the write half way, as a full disk or a kill does.
-        let script = format!("ulimit -f 1; exec '{}' build --best -o out/a.pack", env!("CARGO_BIN_EXE_palswap"));
-        assert!(
-            !std::process::Command::new("sh")
-                .args(["-c", &script])
-                .current_dir(folder.path(""))
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        assert!(!build_within("-f 1", &folder, "--best -o out/a.pack").status.success());
     }
     assert_mentions(&folder.write("units/bad.png", "junk").refuse(&["build", "-o", "out/a.pack"]), &["bad.png"]);
     assert!(files.map(|name| folder.read(name)) == before);
@@ -96,7 +87,8 @@ fn tiny_files_of_huge_pictures_are_refused_under_a_memory_cap() {
     for file in [gif.to_vec(), aseprite, apng, raw_png([16_384; 2], 16, 6, &[], &[])] {
         let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
         folder.write("a.png", &file).write("b.png", &file);
-        assert_mentions(&outcome(build_within(2048, &folder), &[1]).1, &["a.png", "b.png", "limit of the memory"]);
+        let output = build_within("-v 2097152", &folder, "-o a.pack");
+        assert_mentions(&outcome(output, &[1]).1, &["a.png", "b.png", "limit of the memory"]);
     }
 }
 
@@ -108,16 +100,17 @@ fn sheets_that_do_not_fit_in_memory_together_are_converted_one_at_a_time() {
     let rows = [vec![&clear[..]; 12_287], vec![&last]].concat();
     let file = raw_png([16_384, 12_288], 1, 3, &[(b"PLTE", &[9; 6]), (b"tRNS", &[0])], &rows);
     let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
-    outcome(build_within(1536, folder.write("a.png", &file).write("b.png", &file)), &[0]);
+    folder.write("a.png", &file).write("b.png", &file);
+    outcome(build_within("-v 1572864", &folder, "-o a.pack"), &[0]);
 
     let pack = palswap::Pack::from_bytes(&folder.read("a.pack")).unwrap();
     let bounds: Vec<_> = pack.sheets().map(|(_, sheet)| pack.art_bounds(&sheet.frames()[0])).collect();
     assert_eq!(bounds, [Some([16_383, 12_287, 1, 1]); 2]);
 }
 
-#[cfg(target_os = "linux")]
-fn build_within(mebibytes: u32, folder: &Folder) -> std::process::Output {
-    let script = format!("ulimit -v {}; exec '{}' build -o a.pack", mebibytes * 1024, env!("CARGO_BIN_EXE_palswap"));
+/// Runs `palswap build` under a `ulimit`, where `-v` is in KiB.
+fn build_within(limit: &str, folder: &Folder, arguments: &str) -> std::process::Output {
+    let script = format!("ulimit {limit}; exec '{}' build {arguments}", env!("CARGO_BIN_EXE_palswap"));
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap()
 }
