@@ -49,6 +49,7 @@ mod export;
 #[cfg(feature = "gpu")]
 mod gpu;
 pub mod limits;
+mod memory;
 mod pack;
 mod palette;
 mod sprite;

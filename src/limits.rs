@@ -26,6 +26,8 @@ pub const CATALOG_BYTES: usize = 1 << 25;
 pub const TEXT_BYTES: usize = 1 << 24;
 /// Bytes of an image file.
 pub const FILE_BYTES: usize = 1 << 30;
+/// Tags in a JSON sheet, times its sprites.
+pub const TAG_PAIRINGS: usize = 1 << 22;
 /// Sprites in a batch.
 pub const SPRITES: usize = 4_000_000;
 /// Live looks in a renderer, if the device's palette texture holds as many rows.

@@ -34,13 +34,13 @@ impl<'a> Baker<'a> {
     /// One frame, at its untrimmed size.
     pub fn frame(&self, id: FrameId) -> Result<Image> {
         let frame = Frame { position: [0, 0], ..*self.pack.frame(id)? };
-        Ok(self.image(&[frame], frame.size()))
+        self.image(&[frame], frame.size())
     }
 
     /// A whole sheet, at its source size and layout.
     pub fn sheet(&self, id: SheetId) -> Result<Image> {
         let sheet = self.pack.sheet(id)?;
-        Ok(self.image(&sheet.frames, sheet.size))
+        self.image(&sheet.frames, sheet.size)
     }
 
     /// [`Baker::sheet`] into the caller's buffer, which must hold exactly the sheet's RGBA bytes.
@@ -55,10 +55,10 @@ impl<'a> Baker<'a> {
         Ok(())
     }
 
-    fn image(&self, frames: &[Frame], [width, height]: [u32; 2]) -> Image {
-        let mut image = Image::new(width, height);
+    fn image(&self, frames: &[Frame], [width, height]: [u32; 2]) -> Result<Image> {
+        let mut image = Image::try_new(width, height)?;
         self.draw(frames, image.pixels_mut(), width as usize);
-        image
+        Ok(image)
     }
 
     fn draw(&self, frames: &[Frame], pixels: &mut [Color], stride: usize) {

@@ -1,7 +1,7 @@
 use std::{fmt, ops};
 
 use super::Color;
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// An RGBA picture in memory: rows from the top, with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,6 +15,11 @@ impl Image {
     /// A transparent image.
     pub fn new(width: u32, height: u32) -> Self {
         Self { width, height, bytes: vec![0; width as usize * height as usize * 4] }
+    }
+
+    /// [`Image::new`], for sizes that come from files. Fails if the memory cannot be had.
+    pub fn try_new(width: u32, height: u32) -> Result<Self> {
+        Self::from_bytes(width, height, memory::zeroed((width as usize * 4).saturating_mul(height as usize))?)
     }
 
     /// An image over decoded RGBA bytes. Fails unless there are four for each pixel.

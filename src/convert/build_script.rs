@@ -3,8 +3,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Compression, Converter, constants, manifest, save};
-use crate::{Error, Result};
+use super::{
+    converter::Converter,
+    manifest,
+    output::{constants, save},
+};
+use crate::{Error, Result, pack::Compression};
 
 /// Converts a manifest's art from `build.rs`, for [`include_pack!`](crate::include_pack) to embed.
 ///

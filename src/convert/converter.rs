@@ -3,15 +3,22 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use rayon::prelude::*;
+use foldhash::HashSet;
 
 use super::{
-    SheetOptions, StrayReport,
-    indexing::{self, Assembler, Budget, Classifier},
-    input::{self, Art, Bands, Mode},
-    manifest,
+    budget::{self, Room},
+    conversion::Conversion,
+    fault::{Fault, all_of},
+    files::Finder,
+    indexing::{self, Assembler, Classifier, Shades, StrayReport, Totals},
+    input,
+    manifest::{self, ImageRange, Listed, Manifest},
+    options::SheetOptions,
+    output::{self, Png},
+    source::{Origin, Source},
+    warning::Warning,
 };
-use crate::{Error, Image, Pack, Palette, Result};
+use crate::{Error, Image, Palette, Result};
 
 /// Sheets are indexed in this many waves, each while the one before it is assembled.
 const WAVES: usize = 32;
@@ -33,54 +40,45 @@ const LEAST_WAVE: usize = 16;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Converter {
-    pub(super) palette: Palette,
-    pub(super) options: Vec<SheetOptions>,
-    pub(super) sources: Vec<Source>,
+    palette: Palette,
+    image_ranges: Vec<ImageRange>,
+    options: Vec<SheetOptions>,
+    sources: Vec<Source>,
     /// The files and folders that the manifest's meaning depends on, besides the sheets.
-    pub(super) inputs: Vec<PathBuf>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Source {
-    pub name: String,
-    pub origin: Origin,
-    /// A place in [`Converter::options`].
-    pub options: usize,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Origin {
-    File(PathBuf),
-    Memory(Box<Art>),
-}
-
-/// A pack, and what the converter noticed while making it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Conversion {
-    /// The converted art.
-    pub pack: Pack,
-    /// The sheets with colours so near a shade that they were probably meant to be it.
-    pub near_shades: Vec<StrayReport>,
-}
-
-impl Conversion {
-    /// A few lines that sum up `near_shades`, if there are any.
-    pub fn warning(&self) -> Option<String> {
-        indexing::warning(&self.near_shades)
-    }
+    inputs: Vec<PathBuf>,
 }
 
 impl Converter {
     /// A converter with no sheets yet.
     pub fn new(palette: Palette) -> Self {
-        Self { palette, options: Vec::new(), sources: Vec::new(), inputs: Vec::new() }
+        Self { palette, image_ranges: Vec::new(), options: Vec::new(), sources: Vec::new(), inputs: Vec::new() }
     }
 
     /// Reads a manifest and finds its files. A folder stands for the `palswap.toml` in it.
     pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
         let path = manifest::locate(path.as_ref());
-        manifest::read(&path, &mut manifest::Finder::beside(&path))
+        Self::read(&path, &mut Finder::beside(&path))
+    }
+
+    pub(super) fn read(path: &Path, finder: &mut Finder) -> Result<Self> {
+        let manifest = Manifest::read(path, finder)?;
+        Ok(Self::of(&manifest, manifest.sheets(finder)?, finder))
+    }
+
+    /// `finder` is the one that read the manifest and found its `sheets`.
+    pub(super) fn of(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
+        let source = |Listed { file, entry }| Source {
+            name: file.name,
+            origin: Origin::File { path: file.path, by_wildcard: file.by_wildcard },
+            options: entry,
+        };
+        Self {
+            palette: manifest.palette.clone(),
+            image_ranges: manifest.image_ranges.clone(),
+            options: manifest.entries.iter().map(|entry| entry.options.clone()).collect(),
+            sources: sheets.into_iter().map(source).collect(),
+            inputs: [&manifest.path].into_iter().chain(&finder.inputs).cloned().collect(),
+        }
     }
 
     /// The palette that it converts against.
@@ -95,7 +93,7 @@ impl Converter {
 
     /// Adds a sheet from a file, which is read by [`run`](Self::run).
     pub fn add_file(&mut self, name: impl Into<String>, path: impl Into<PathBuf>, options: SheetOptions) -> &mut Self {
-        self.add(name.into(), Origin::File(path.into()), options)
+        self.add(name.into(), Origin::File { path: path.into(), by_wildcard: false }, options)
     }
 
     /// Drops the sheets whose files `keep` refuses.
@@ -117,80 +115,101 @@ impl Converter {
 
     /// [`run`](Self::run), which after each sheet reports how many are done, out of how many.
     pub fn run_with_progress(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Conversion> {
+        let (conversion, errors) = self.attempt(progress)?;
+        all_of(errors).map(|()| conversion)
+    }
+
+    /// The conversion of the sheets that convert, and the errors of the rest.
+    pub(super) fn attempt(&self, progress: impl Fn(usize, usize) + Sync) -> Result<(Conversion, Vec<Error>)> {
+        let mut names = HashSet::default();
+        if let Some(twin) = self.sources.iter().find(|source| !names.insert(&source.name)) {
+            return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
+        }
         // On a thread of the pool, so that no wave has to wake this one.
         let progress = &progress;
         rayon::scope(|_| self.convert(progress))
     }
 
-    fn convert(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Conversion> {
-        let mut names = super::HashMap::default();
-        if let Some(twin) = self.sources.iter().find(|source| names.insert(&source.name, ()).is_some()) {
-            return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
-        }
-        let classifiers = self.classifiers()?;
-        let (budget, done) = (Budget::default(), AtomicUsize::new(0));
-        let index = |source: &Source| {
-            if budget.is_spent() {
-                return None;
+    fn convert(&self, progress: impl Fn(usize, usize) + Sync) -> Result<(Conversion, Vec<Error>)> {
+        let shades = Shades::new(&self.palette);
+        let classifiers = self.classifiers(&shades)?;
+        let (totals, done) = (Totals::default(), AtomicUsize::new(0));
+        let index = |source: &Source, room: &Room<'_>| {
+            if totals.are_past_limits() {
+                return Ok(None);
             }
-            let (options, classifier) = (&self.options[source.options], &classifiers[source.options]);
-            let sheet = self.open(source, options.grid.map(|[_, height]| height));
-            let sheet = sheet.and_then(|bands| indexing::sheet(source, bands, options, classifier, &budget));
-            progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(self.sources.len()), self.sources.len());
-            Some(sheet.map_err(|error| error.about(source)))
+            let sheet = source.index(&self.options[source.options], &classifiers[source.options], &totals, room);
+            if !matches!(sheet, Err(Fault::Crowded)) {
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.sources.len());
+            }
+            sheet
         };
         let (mut assembler, mut sheets) = (Assembler::new(), Vec::new());
-        let (mut faults, mut near_shades) = (Vec::new(), Vec::new());
+        let (mut errors, mut near_shades, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         let wave = self.sources.len().div_ceil(WAVES).max(rayon::current_num_threads() * LEAST_WAVE);
         for sources in self.sources.chunks(wave) {
-            let ((), outcomes) = rayon::join(
-                || assembler.add(&sheets),
-                || sources.par_iter().with_max_len(1).map(index).collect::<Vec<_>>(),
-            );
+            let (assembled, outcomes) = rayon::join(|| assembler.add(&sheets), || budget::each(sources, index));
+            assembled?;
             // Freeing them while other threads allocate would fight over the allocator's locks.
             sheets.clear();
-            // Huge sheets that do not fit in memory together may fit one at a time.
-            let retried = outcomes.into_iter().zip(sources).filter_map(|(outcome, source)| match outcome? {
-                Err(error) if input::memory::is_shortage(&error) => index(source).or(Some(Err(error))),
-                outcome => Some(outcome),
-            });
-            for outcome in retried {
-                match outcome {
-                    Ok((_, Some(strays))) if self.palette.fixed.is_some() => faults.push(Error::input(strays)),
-                    Ok((sheet, strays)) => {
-                        sheets.push(sheet);
-                        near_shades.extend(strays);
+            for (source, outcome) in sources.iter().zip(outcomes) {
+                let mut sheet = match outcome {
+                    Ok(Some(sheet)) => sheet,
+                    Ok(None) => continue,
+                    Err(error) => {
+                        errors.push(error.about(source));
+                        continue;
                     }
-                    Err(fault) => faults.push(fault),
+                };
+                warnings.extend(sheet.concerns.drain(..).map(|concern| Warning { file: source.to_string(), concern }));
+                match sheet.strays.take().map(|strays| StrayReport { file: source.to_string(), ..strays }) {
+                    Some(strays) if strays.closed => errors.push(Error::input(strays)),
+                    strays => {
+                        near_shades.extend(strays);
+                        sheets.push(sheet);
+                    }
                 }
             }
         }
-        all_of(faults)?;
-        assembler.add(&sheets);
-        Ok(Conversion { pack: assembler.finish(self.palette.clone())?, near_shades })
+        assembler.add(&sheets)?;
+        let mut conversion = Conversion { pack: assembler.finish(self.palette.clone())?, near_shades, warnings };
+        conversion.warn_of_unused_shades(&self.image_ranges);
+        Ok((conversion, errors))
     }
 
     /// For each sheet with stray pixels, its name and a picture in which they are magenta and the
     /// rest is dimmed. Strays are outside a closed palette, or near a shade of an open one.
     pub fn mark_strays(&self) -> Result<Vec<(String, Image)>> {
-        let classifiers = self.classifiers()?;
-        let mark = |source: &Source| {
-            let art = self.open(source, None).map_err(|error| error.about(source))?.art;
-            Ok(indexing::mark(&art, &classifiers[source.options]).map(|picture| (source.name.clone(), picture)))
-        };
-        self.sources.par_iter().map(mark).filter_map(Result::transpose).collect()
+        self.marked(Ok)
     }
 
-    fn open<'a>(&self, source: &'a Source, band: Option<u32>) -> Result<Bands<'a>> {
-        let mode = if self.options[source.options].indexed { Mode::Slots } else { Mode::Exact };
-        match &source.origin {
-            Origin::File(path) => Bands::open(path, mode, band),
-            Origin::Memory(art) => Ok(Bands::whole(art)),
-        }
+    /// Writes the pictures of [`mark_strays`](Self::mark_strays) into a folder, without holding them
+    /// all in memory. Gives how many there are.
+    pub fn save_strays(&self, folder: impl AsRef<Path>) -> Result<usize> {
+        let pictures = self.marked(|picture| Png::generated(&picture))?;
+        let paths = output::png_paths(folder, pictures.iter().map(|(name, _)| name.as_str()))?;
+        paths.iter().try_for_each(|path| output::check_replaceable(path))?;
+        paths.iter().zip(&pictures).try_for_each(|(path, (_, png))| output::save(path, png))?;
+        Ok(pictures.len())
     }
 
-    fn classifiers(&self) -> Result<Vec<Classifier<'_>>> {
-        self.options.iter().map(|options| Classifier::new(&self.palette, options)).collect()
+    fn marked<T: Send>(&self, keep: impl Fn(Image) -> Result<T> + Sync) -> Result<Vec<(String, T)>> {
+        let shades = Shades::new(&self.palette);
+        let classifiers = self.classifiers(&shades)?;
+        let outcomes = budget::each(&self.sources, |source, room| {
+            let bands = source.open(&self.options[source.options], None, room)?;
+            let picture = bands.and_then(|bands| indexing::mark(bands.art.into_owned(), &classifiers[source.options]));
+            Ok(picture.map(&keep).transpose()?.map(|picture| (source.name.clone(), picture)))
+        });
+        let named = outcomes
+            .into_iter()
+            .zip(&self.sources)
+            .map(|(outcome, source)| outcome.map_err(|error| error.about(source)));
+        named.filter_map(Result::transpose).collect()
+    }
+
+    fn classifiers<'a>(&self, shades: &'a Shades<'a>) -> Result<Vec<Classifier<'a>>> {
+        self.options.iter().map(|options| Classifier::new(shades, options)).collect()
     }
 
     fn add(&mut self, name: String, origin: Origin, options: SheetOptions) -> &mut Self {
@@ -200,31 +219,4 @@ impl Converter {
         self.sources.push(Source { name, origin, options: self.options.len() - 1 });
         self
     }
-}
-
-impl Source {
-    pub fn path(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::File(path) => Some(path),
-            Origin::Memory(_) => None,
-        }
-    }
-}
-
-/// What messages call the sheet: a path that opens from where the user is.
-impl std::fmt::Display for Source {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.origin {
-            Origin::File(path) => path.display().fmt(f),
-            Origin::Memory(_) => self.name.fmt(f),
-        }
-    }
-}
-
-fn all_of(mut faults: Vec<Error>) -> Result<()> {
-    if faults.len() <= 1 {
-        return faults.pop().map_or(Ok(()), Err);
-    }
-    let each: Vec<_> = faults.iter().map(Error::to_string).collect();
-    Err(Error::Input(format!("{} sheets cannot be converted:\n{}", each.len(), each.join("\n"))))
 }

@@ -5,16 +5,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
-
 use super::{
-    Converter, SheetOptions, in_file,
+    budget,
+    converter::Converter,
+    fault::in_file,
+    files::{Finder, Found},
+    indexing::{Classifier, Shades, Totals},
     input::{self, has_extension},
-    manifest::{self, Finder, Found},
-    output::{refuse_existing, save},
+    manifest::Manifest,
+    options::SheetOptions,
+    output::{refuse_existing, save_synced},
+    source::{Origin, Source},
 };
 use crate::{
-    Color, Error, Pack, Palette, Result,
+    Color, Pack, Palette, Result,
     color::oklab::{Lch, hue_turn},
     pack::Meaning,
 };
@@ -26,10 +30,14 @@ pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
     refuse_existing(&path)?;
     let mut files = Finder::beside(&path).matches("**")?;
     files.retain(|file| input::is_picture(&file.path) || has_extension(&file.path, "json"));
-    let faults: Vec<_> = files.par_iter().map(fault).collect();
+    files.retain(|file| !input::is_passed_over(file));
+    let faults = faults(&files)?;
 
     let usable = || files.iter().zip(&faults).filter(|(_, fault)| fault.is_none()).map(|(file, _)| file);
-    let sheet_images: BTreeSet<_> = usable().flat_map(|file| input::files_of(&file.path).skip(1)).collect();
+    let sheet_images: BTreeSet<_> = usable()
+        .filter(|file| has_extension(&file.path, "json"))
+        .filter_map(|file| input::image_of(&file.path))
+        .collect();
     // One picture is often there as a source and as an export. The one that knows its frames wins.
     let mut by_stem = BTreeMap::new();
     for file in usable() {
@@ -77,17 +85,25 @@ pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
         sheets += &format!("exclude = [\n{}]\n", excluded.concat());
     }
 
-    let pack = manifest::parse(&path, &sheets, &mut Finder::beside(&path), true)?.run()?.pack;
+    let finder = &mut Finder::beside(&path);
+    let manifest = Manifest::parse(&path, &sheets, finder)?;
+    let pack = Converter::of(&manifest, manifest.sheets(finder)?, finder).run()?.pack;
     let shades: Vec<_> = likely_team_shades(&pack).iter().map(|shade| format!("\"{shade}\"")).collect();
     let text = format!(include_str!("init.toml"), shades = shades.join(", "), sheets = sheets);
-    save(&path, text.as_bytes()).map(|()| path)
+    save_synced(&path, text.as_bytes()).map(|()| path)
 }
 
-/// Why the file does not convert on its own.
-fn fault(file: &Found) -> Option<String> {
-    let error: Error =
-        Converter::new(Palette::default()).add_file("", &file.path, SheetOptions::default()).run().err()?;
-    Some(error.to_string().trim_start_matches(&format!("{}: ", file.path.display())).into())
+/// For each file, why it does not convert on its own.
+fn faults(files: &[Found]) -> Result<Vec<Option<String>>> {
+    let (palette, options) = (Palette::default(), SheetOptions::default());
+    let shades = Shades::new(&palette);
+    let classifier = Classifier::new(&shades, &options)?;
+    let outcomes = budget::each(files, |file, room| {
+        let origin = Origin::File { path: file.path.clone(), by_wildcard: false };
+        let source = Source { name: file.name.clone(), origin, options: 0 };
+        source.index(&options, &classifier, &Totals::default(), room).map(drop)
+    });
+    Ok(outcomes.into_iter().map(|outcome| Some(outcome.err()?.to_string())).collect())
 }
 
 /// The commonest colours of the hue that the art has most of, from dark to light.

@@ -8,9 +8,12 @@
 //! # Ok::<(), palswap::Error>(())
 //! ```
 
+pub(crate) mod budget;
 mod build_script;
-mod constants;
+mod conversion;
 mod converter;
+mod fault;
+mod files;
 mod indexing;
 mod init;
 mod input;
@@ -19,28 +22,23 @@ mod manifest;
 mod options;
 pub(crate) mod output;
 mod snap;
+mod source;
+mod warning;
 #[cfg(feature = "watch")]
 mod watch;
 
 pub use build_script::build_script;
-pub use constants::constants;
-pub use converter::{Conversion, Converter};
+pub use conversion::Conversion;
+pub use converter::Converter;
 pub use indexing::{Stray, StrayReport};
 pub use init::init;
 pub use input::{read_image, read_palette};
 pub use learn::{Learned, Variants, learn};
 pub use options::SheetOptions;
-pub use output::{png_paths, save, save_png};
+pub use output::{constants, png_paths, save, save_pack, save_png, save_sheets};
 pub use snap::{Move, Snapped, Snapper};
+pub use warning::Warning;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
 pub use crate::pack::Compression;
-
-/// A map whose hash is fast. Nothing may depend on its order, which differs from run to run.
-type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
-
-/// Names the file in an error about it.
-fn in_file<E: std::fmt::Display>(path: &std::path::Path) -> impl Fn(E) -> crate::Error {
-    move |cause| crate::Error::input(cause).about(path.display())
-}

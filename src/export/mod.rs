@@ -3,22 +3,27 @@
 mod shaders;
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use self::table::Table;
 use crate::{
     Error, Look, Pack, Result, Sheet,
-    convert::{output::Png, png_paths, save, save_png},
+    convert::{
+        budget::{self, Room},
+        output::{Png, check_replaceable, png_paths, save, stamp},
+    },
     limits,
     pack::Meaning,
 };
 
+const DESCRIPTION: &str = "palswap.json";
+
 /// Writes a pack into `folder` as greyscale index PNGs, palette images, `palswap.json` and the
-/// lookup shader in five languages. `docs/export.md` describes the files.
+/// lookup shader in five languages. `docs/export.md` describes the files. If any of them exists
+/// and is not as palswap generated it, nothing is written.
 pub fn export(pack: &Pack, folder: impl AsRef<Path>) -> Result<()> {
     let (folder, palette) = (folder.as_ref(), pack.palette());
     let sheets: Vec<&Sheet> = pack.sheets().map(|(_, sheet)| sheet).collect();
@@ -29,48 +34,43 @@ pub fn export(pack: &Pack, folder: impl AsRef<Path>) -> Result<()> {
     let fixed = palette.fixed.iter().flatten().copied().map(Meaning::Fixed);
     let master = Table::new(shades.chain(fixed).chain(surveys.iter().flat_map(|(meanings, _)| meanings).copied()));
     let master = Some(master).filter(|master| master.len() <= 256);
-    if let Some(master) = &master {
-        save_png(folder.join("palette.png"), &master.image(pack, &rows)?)?;
-    }
 
     let paths = |subfolder| png_paths(subfolder, sheets.iter().map(|sheet| sheet.name()));
-    let write = |(sheet, (meanings, _), row, indices, own_palette): (
-        &&Sheet,
-        &(Vec<Meaning>, Look),
-        usize,
-        std::path::PathBuf,
-        std::path::PathBuf,
-    )| {
-        let own = Table::new(meanings.iter().copied());
+    let index_paths = paths("indices")?;
+    let palette_paths = if master.is_some() { vec!["palette.png".into()] } else { paths("palettes")? };
+    let shaders = shaders::translate().map_err(Error::input)?;
+    let names = shaders.iter().map(|(name, _)| Path::new(name)).chain([Path::new(DESCRIPTION)]);
+    let all: Vec<_> = names.chain(index_paths.iter().chain(&palette_paths).map(PathBuf::as_path)).collect();
+    all.par_iter().try_for_each(|path| check_replaceable(&folder.join(path)))?;
+
+    let save_palette = |table: &Table, path| save(folder.join(path), &Png::generated(&table.image(pack, &rows)?)?);
+    master.iter().try_for_each(|master| save_palette(master, &palette_paths[0]))?;
+    let write = |&number: &usize, room: &Room<'_>| {
+        let (sheet, own) = (sheets[number], Table::new(surveys[number].0.iter().copied()));
         let (table, palette_path) =
-            master.as_ref().map_or((&own, own_palette.as_path()), |master| (master, Path::new("palette.png")));
-        limits::check(table.len(), 1 << 16, "colours in an exported sheet")
-            .map_err(|error| error.about(sheet.name()))?;
+            master.as_ref().map_or_else(|| (&own, &palette_paths[number]), |master| (master, &palette_paths[0]));
+        limits::check(table.len(), 1 << 16, "colours in an exported sheet")?;
+        // Two bytes a pixel for the sheet, and two for its largest frame.
+        room.take(sheet.size[0] as usize * sheet.size[1] as usize * 4)?;
         if master.is_none() {
-            save_png(folder.join(palette_path), &table.image(pack, &rows)?)?;
+            save_palette(table, palette_path)?;
         }
-        let (pixels, is_wide) = (table.index(pack, sheet).into_iter(), table.len() > 256);
-        let samples: Vec<u8> = if is_wide {
-            pixels.flat_map(u16::to_be_bytes).collect()
-        } else {
-            pixels.map(|index| index as u8).collect()
-        };
-        let format = (ColorType::Grayscale, if is_wide { BitDepth::Sixteen } else { BitDepth::Eight });
-        Png { size: sheet.size, format, samples: &samples }.save_generated(&folder.join(&indices))?;
+        save(folder.join(&index_paths[number]), &table.index_png(pack, sheet)?)?;
 
         let slashed = |path: &Path| path.to_string_lossy().replace('\\', "/");
         Ok(json!({
-            "name": sheet.name, "size": sheet.size, "indices": slashed(&indices), "max_index": if is_wide { 65535 } else { 255 },
-            "palette": slashed(palette_path), "lines_per_row": table.lines_per_row(), "default_row": row,
+            "name": sheet.name, "size": sheet.size, "indices": slashed(&index_paths[number]), "max_index": table.max_index(),
+            "palette": slashed(palette_path), "lines_per_row": table.lines_per_row(), "default_row": default_rows[number],
             "frames": frames(sheet), "animations": animations(sheet),
         }))
     };
-    let described = (&sheets, &surveys, default_rows, paths("indices")?, paths("palettes")?).into_par_iter().map(write);
+    let outcomes = budget::each(&Vec::from_iter(0..sheets.len()), write).into_iter().zip(&sheets);
+    let described = outcomes.map(|(outcome, sheet)| outcome.map_err(|error| error.about(sheet.name())));
     let names: Vec<_> = rows.iter().map(|(name, _)| name).collect();
-    let description = json!({ "rows": names, "sheets": described.collect::<Result<Vec<Value>>>()? });
-    save(folder.join("palswap.json"), format!("{description:#}\n").as_bytes())?;
-
-    shaders::translate().map_err(Error::input)?.iter().try_for_each(|(name, bytes)| save(folder.join(name), bytes))
+    let description =
+        json!({ "generator": stamp::BLANK, "rows": names, "sheets": described.collect::<Result<Vec<Value>>>()? });
+    save(folder.join(DESCRIPTION), &stamp::sealed(format!("{description:#}\n")))?;
+    shaders.iter().try_for_each(|(name, bytes)| save(folder.join(name), bytes))
 }
 
 /// The rows of the palette images, and which of them each of `defaults` is.

@@ -7,6 +7,8 @@ use naga::{
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
+use crate::convert::output::stamp;
+
 const SOURCE: &str = include_str!("../../shaders/export.wgsl");
 
 /// A name and contents.
@@ -42,11 +44,29 @@ pub(super) fn translate() -> Result<[File; 5], Box<dyn Error>> {
     let (msl_text, _) = msl::write_string(&module, &info, &options, &Default::default())?;
 
     let words = spv::write_vec(&module, &info, &Default::default(), None)?;
+    let stamped = |source: &str| stamp::sealed(format!("{source}// {}\n", stamp::BLANK));
     Ok([
-        ("lookup.wgsl", SOURCE.into()),
-        ("lookup.frag", glsl_text.into()),
-        ("lookup.hlsl", hlsl_text.into()),
-        ("lookup.metal", msl_text.into()),
-        ("lookup.spv", words.iter().flat_map(|word| word.to_le_bytes()).collect()),
+        ("lookup.wgsl", stamped(SOURCE)),
+        ("lookup.frag", stamped(&glsl_text)),
+        ("lookup.hlsl", stamped(&hlsl_text)),
+        ("lookup.metal", stamped(&msl_text)),
+        ("lookup.spv", stamped_module(&words)),
     ])
+}
+
+/// SPIR-V has no comments, so the stamp is an `OpSourceExtension`. Those come after the execution modes.
+fn stamped_module(words: &[u32]) -> Vec<u8> {
+    const HEADER_WORDS: usize = 5;
+    const OP_SOURCE_EXTENSION: u32 = 4;
+    /// The opcodes of extensions, imports, the memory model, entry points, execution modes and capabilities.
+    const PREAMBLE: [u32; 6] = [10, 11, 14, 15, 16, 17];
+    let mut end = HEADER_WORDS;
+    while PREAMBLE.contains(&(words[end] & 0xffff)) {
+        end += (words[end] >> 16) as usize;
+    }
+    let mut text = stamp::BLANK.as_bytes().to_vec();
+    text.resize((text.len() + 1).next_multiple_of(4), 0);
+    let instruction = (1 + text.len() as u32 / 4) << 16 | OP_SOURCE_EXTENSION;
+    let bytes = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    stamp::sealed([bytes(&words[..end]), bytes(&[instruction]), text, bytes(&words[end..])].concat())
 }

@@ -2,8 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use png::{BitDepth, ColorType};
+
 use crate::{
     Appearance, Choice, Color, Image, Look, Pack, Result, Sheet,
+    convert::output::Png,
+    memory,
     pack::{Meaning, Transpose},
     palette::Entry,
 };
@@ -69,7 +73,7 @@ impl Table {
         let shade = |meaning: &Meaning| if let Meaning::Shade(entry) = *meaning { Some(entry) } else { None };
         let shades: Vec<_> = self.entries.iter().filter_map(shade).collect();
         let width = self.len().min(LINE);
-        let mut image = Image::new(width as u32, (looks.len() * self.lines_per_row()) as u32);
+        let mut image = Image::try_new(width as u32, (looks.len() * self.lines_per_row()) as u32)?;
         for (pixels, (_, look)) in image.pixels_mut().chunks_mut(width * self.lines_per_row()).zip(looks) {
             let mut colors = Appearance::from(look.clone()).row(pack.palette(), &shades)?.into_iter();
             for (pixel, meaning) in pixels.iter_mut().zip(&self.entries) {
@@ -79,21 +83,41 @@ impl Table {
         Ok(image)
     }
 
+    /// What white stands for in an index image.
+    pub fn max_index(&self) -> u16 {
+        if self.len() > 256 { u16::MAX } else { u8::MAX.into() }
+    }
+
+    /// A sheet in grey, where each value is an index.
+    pub fn index_png(&self, pack: &Pack, sheet: &Sheet) -> Result<Vec<u8>> {
+        let (indices, is_wide) = (self.indices_of(pack, sheet)?, self.max_index() == u16::MAX);
+        let format = (ColorType::Grayscale, if is_wide { BitDepth::Sixteen } else { BitDepth::Eight });
+        let samples = |row: &[u16]| -> Vec<u8> {
+            match is_wide {
+                true => row.iter().flat_map(|index| index.to_be_bytes()).collect(),
+                false => row.iter().map(|&index| index as u8).collect(),
+            }
+        };
+        Png { size: sheet.size, format }
+            .generated_from(|write| indices.chunks(1 << 16).try_for_each(|part| write(&samples(part))))
+    }
+
     /// The index of each pixel of a sheet, row by row.
-    pub fn index(&self, pack: &Pack, sheet: &Sheet) -> Vec<u16> {
+    fn indices_of(&self, pack: &Pack, sheet: &Sheet) -> Result<Vec<u16>> {
         let stride = sheet.size[0] as usize;
-        let mut pixels = vec![0; stride * sheet.size[1] as usize];
+        let mut pixels = memory::zeroed(stride * sheet.size[1] as usize)?;
         for (frame, art) in sheet.frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
             let image = &pack.catalog.images[art.image as usize];
             let mut known = vec![None; image.depth.capacity()];
             let renumber = |own: usize| {
                 *known[own].get_or_insert_with(|| self.indices[&at_source(pack, image.meaning(pack, own))] as u16)
             };
-            let columns: Vec<u16> = image.indices(pack).map(renumber).collect();
+            let mut columns: Vec<u16> = memory::zeroed(image.area())?;
+            columns.iter_mut().zip(image.indices(pack).map(renumber)).for_each(|(place, index)| *place = index);
             let [x, y] = frame.corner_of(art);
             let transpose = Transpose { size: image.size.map(usize::from), flip: art.flip, stride };
             transpose.run(&columns, &mut pixels[y * stride + x..], |index| index);
         }
-        pixels
+        Ok(pixels)
     }
 }

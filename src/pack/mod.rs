@@ -136,6 +136,14 @@ impl Pack {
         id.sheet.frame(self.animation(id).map_or(0, |animation| animation.frame_at(seconds)))
     }
 
+    /// Whether the two differ at most in their palettes.
+    #[cfg(feature = "convert")]
+    pub(crate) fn has_the_art_of(&self, other: &Self) -> bool {
+        let (a, b) = (&self.catalog, &other.catalog);
+        (&a.sheets, &a.images, &a.fixed, &a.row, &self.texels)
+            == (&b.sheets, &b.images, &b.fixed, &b.row, &other.texels)
+    }
+
     /// Sizes and counts.
     pub fn info(&self) -> PackInfo {
         let Catalog { images, fixed, row, .. } = &*self.catalog;

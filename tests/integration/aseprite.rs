@@ -2,48 +2,7 @@
 
 use palswap::{Color, Look, Playback};
 
-use crate::support::*;
-
-const VISIBLE: u16 = 1;
-const BACKGROUND: u16 = 8;
-
-fn words(values: &[u16]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn sized(kind: u16, body: &[u8]) -> Vec<u8> {
-    [&(body.len() as u32 + 6).to_le_bytes()[..], &kind.to_le_bytes(), body].concat()
-}
-
-/// Slot 5 is the transparent one. Each frame lasts 50 ms longer than the one before.
-fn file([width, height]: [u16; 2], bits: u16, flags: u16, frames: &[Vec<Vec<u8>>]) -> Vec<u8> {
-    let mut bytes = words(&[0, 0, 0xa5e0, frames.len() as u16, width, height, bits, flags, 0, 0, 0, 0, 0, 0, 5]);
-    bytes.resize(128, 0);
-    for (chunks, number) in frames.iter().zip(1..) {
-        bytes.extend(sized(0xf1fa, &[words(&[chunks.len() as u16, 50 * number, 0, 0, 0]), chunks.concat()].concat()));
-    }
-    bytes
-}
-
-fn layer(flags: u16, kind: u16, level: u16, blend: u16, opacity: u16) -> Vec<u8> {
-    sized(0x2004, &words(&[flags, kind, level, 0, 0, blend, opacity, 0, 0, 0, 0]))
-}
-
-fn cel_of(layer: u16, x: i16, z: i16, kind: u16, rest: &[u8]) -> Vec<u8> {
-    sized(0x2005, &[&words(&[layer, x as u16, 0])[..], &[255], &words(&[kind, z as u16]), &[0; 5], rest].concat())
-}
-
-fn cel(layer: u16, x: i16, width: u16, pixels: &[u8]) -> Vec<u8> {
-    cel_of(layer, x, 0, 2, &[words(&[width, 1]), zlib(pixels)].concat())
-}
-
-fn palette_of(colors: &[Color]) -> Vec<u8> {
-    let entries = colors.iter().flat_map(|color| [0, 0, color.r, color.g, color.b, color.a]);
-    sized(
-        0x2019,
-        &[words(&[colors.len() as u16, 0, 0, 0, colors.len() as u16 - 1, 0, 0, 0, 0, 0]), entries.collect()].concat(),
-    )
-}
+use crate::support::{aseprite::*, *};
 
 #[track_caller]
 fn assert_flattens_to(file: Vec<u8>, expected: &[Color]) {
@@ -174,4 +133,49 @@ fn bombs_and_damage_are_refused() {
     assert_fails(with([20_000, 1], cel(0, 0, 1, &[0; 4])), &["16384"]);
     assert_fails(with([1, 1], cel(4, 0, 1, &[0; 4])), &["no layer"]);
     assert_fails(convert_file("bad.ase", file([4000, 4000], 32, 1, &vec![vec![]; 40])), &["limit"]);
+}
+
+#[test]
+fn hue_and_saturation_are_right_for_colours_with_equal_channels() {
+    // By the W3C's SetSat and SetLum, with each channel rounded down.
+    let cases =
+        [(12, 0xb46464, 0x0000ff, 0x7373c3), (13, 0x808080, 0xff0000, 0x808080), (13, 0x3232c8, 0x78b478, 0x3b3b77)];
+    for (mode, below, above, expected) in cases {
+        let pixel = |layer, color| cel(layer, 0, 1, strip(&[Color::hex(color)]).bytes());
+        let chunks =
+            vec![layer(VISIBLE, 0, 0, 0, 255), layer(VISIBLE, 0, 0, mode, 255), pixel(0, below), pixel(1, above)];
+        assert_flattens_to(file([1, 1], 32, 1, &[chunks]), &[Color::hex(expected)]);
+    }
+}
+
+#[test]
+fn a_z_index_stays_above_the_background_and_counts_a_composed_group_as_one() {
+    let pixel = |layer, z, color| cel_of(layer, 0, z, 0, &[&words(&[1, 1]), strip(&[color]).bytes()].concat());
+    let plain = |level| layer(VISIBLE, 0, level, 0, 255);
+    let sunk = vec![layer(VISIBLE | BACKGROUND, 0, 0, 0, 255), plain(0), pixel(0, 0, OUTLINE), pixel(1, -5, RED[0])];
+    assert_flattens_to(file([1, 1], 32, 1, &[sunk]), &[RED[0]]);
+
+    let group = layer(VISIBLE, 1, 0, 0, 255);
+    let lowered = vec![group, plain(1), plain(1), plain(0), pixel(2, 0, GREEN[0]), pixel(3, -1, RED[0])];
+    assert_flattens_to(file([1, 1], 32, 3, &[lowered]), &[GREEN[0]]);
+}
+
+#[test]
+fn a_linked_cel_has_its_own_place_and_a_frame_with_no_duration_the_files() {
+    let frames = [
+        vec![layer(VISIBLE, 0, 0, 0, 255), cel(0, 0, 1, strip(&[RED[0]]).bytes())],
+        vec![cel_of(0, 1, 0, 1, &words(&[0]))],
+    ];
+    let mut bytes = file([2, 1], 32, 1, &frames);
+    (bytes[18], bytes[128 + 8]) = (250, 0);
+    assert_eq!(timing(&convert_file("a.ase", &bytes).unwrap(), "default").1, [(0, 0.25), (1, 0.1)]);
+    assert_flattens_to(bytes, &[RED[0], Color::CLEAR, Color::CLEAR, RED[0]]);
+}
+
+#[test]
+fn a_palette_can_have_over_256_colours() {
+    let colors: Vec<_> = (0..300).map(distinct).collect();
+    let folder = Folder::new();
+    folder.write("p.aseprite", file([1, 1], 32, 1, &[vec![palette_of(&colors)]]));
+    assert_eq!(palswap::convert::read_palette(folder.path("p.aseprite")), Ok(colors));
 }

@@ -70,49 +70,10 @@ fn failures_leave_packs_manifests_and_art_as_they_were() {
     assert_mentions(&folder.refuse(&["init"]), &["not replaced"]);
     if cfg!(unix) {
         // A limit on file size stops the write half way, as a full disk or a kill does.
-        assert!(!build_within("-f 1", &folder, "--best -o out/a.pack").status.success());
+        assert!(!folder.run_within("-f 1", "build --best -o out/a.pack").status.success());
     }
     assert_mentions(&folder.write("units/bad.png", "junk").refuse(&["build", "-o", "out/a.pack"]), &["bad.png"]);
     assert!(files.map(|name| folder.read(name)) == before);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn tiny_files_of_huge_pictures_are_refused_under_a_memory_cap() {
-    let gif = b"GIF89a\0\x40\0\x40\x80\0\0\0\0\0\x01\x01\x01,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;";
-    let mut aseprite = vec![0; 144];
-    aseprite[4..14].copy_from_slice(&[0xe0, 0xa5, 1, 0, 0, 0x40, 0, 0x40, 32, 0]);
-    aseprite[128] = 16;
-    let apng = raw_png([16_384; 2], 8, 6, &[(b"acTL", &[0, 0, 0, 1, 0, 0, 0, 0])], &[]);
-    for file in [gif.to_vec(), aseprite, apng, raw_png([16_384; 2], 16, 6, &[], &[])] {
-        let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
-        folder.write("a.png", &file).write("b.png", &file);
-        let output = build_within("-v 2097152", &folder, "-o a.pack");
-        assert_mentions(&outcome(output, &[1]).1, &["a.png", "b.png", "limit of the memory"]);
-    }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn sheets_that_do_not_fit_in_memory_together_are_converted_one_at_a_time() {
-    // Each is 768 MiB as RGBA, and clear but for its last pixel.
-    let (clear, last) = ([0; 2048], [&[0; 2047][..], &[1]].concat());
-    let rows = [vec![&clear[..]; 12_287], vec![&last]].concat();
-    let file = raw_png([16_384, 12_288], 1, 3, &[(b"PLTE", &[9; 6]), (b"tRNS", &[0])], &rows);
-    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
-    folder.write("a.png", &file).write("b.png", &file);
-    outcome(build_within("-v 1572864", &folder, "-o a.pack"), &[0]);
-
-    let pack = palswap::Pack::from_bytes(&folder.read("a.pack")).unwrap();
-    let bounds: Vec<_> = pack.sheets().map(|(_, sheet)| pack.art_bounds(&sheet.frames()[0])).collect();
-    assert_eq!(bounds, [Some([16_383, 12_287, 1, 1]); 2]);
-}
-
-/// Runs `palswap build` under a `ulimit`, where `-v` is in KiB.
-fn build_within(limit: &str, folder: &Folder, arguments: &str) -> std::process::Output {
-    let script = format!("ulimit {limit}; exec '{}' build {arguments}", env!("CARGO_BIN_EXE_palswap"));
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap()
 }
 
 #[test]

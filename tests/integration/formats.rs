@@ -1,23 +1,10 @@
 use image::{ImageEncoder, ImageFormat};
-use palswap::{Color, Image, Look, Pack, Playback};
+use palswap::{Color, Image, Look};
 
 use crate::support::*;
 
 const RGBA: u8 = 6;
 const INDEXED: u8 = 3;
-
-fn as_drawn(pack: palswap::Result<Pack>) -> Image {
-    bake(&pack.unwrap(), 0, Look::default())
-}
-
-fn timing(pack: &Pack, name: &str) -> (Playback, Vec<(u32, f64)>) {
-    let animation = pack.animation(pack.find_animation(sheet(pack, 0), name).unwrap()).unwrap();
-    (animation.playback(), animation.frames().collect())
-}
-
-fn rgb(colors: &[Color]) -> Vec<u8> {
-    colors.iter().flat_map(|color| [color.r, color.g, color.b]).collect()
-}
 
 #[test]
 fn one_picture_gives_one_pack_however_it_is_stored() {
@@ -82,7 +69,7 @@ fn a_sheet_that_is_decoded_in_bands_is_whole_and_checked_to_its_end() {
         &Image::from_fn(4, 6, |x, _| BLUE[usize::from(x == 1)]),
     );
     assert_fails(folder.write("a.png", file(&rows[..5])).build(), &["damaged"]);
-    assert_fails(folder.write("a.png", file(&[&rows[..5], &[&[0, 0, 2, 0]]].concat())).build(), &["2,5"]);
+    assert_mentions(&folder.write("a.png", file(&[&rows[..5], &[&[0, 0, 2, 0]]].concat())).warning(), &["2,5"]);
     let mut bad_checksum = file(&rows);
     let at = bad_checksum.len() - 13;
     bad_checksum[at] ^= 1;
@@ -113,21 +100,27 @@ fn packed_indices_of_any_width_ignore_the_bits_after_a_row_and_name_a_bad_one() 
         let colors: Vec<_> = (0..highest).map(|index| distinct(index.into())).collect();
         let mut rows: Vec<Vec<u8>> = (0..4).map(|_| (0..width).map(|_| random.u8(..highest)).collect()).collect();
         let folder = Folder::with_manifest(&format!("[[sheets]]\nfiles = ['a.png']\ngrid = [{width}, 2]"));
-        let build = |rows: &[Vec<u8>]| {
+        let convert = |rows: &[Vec<u8>]| {
             let per_byte = usize::from(8 / depth);
             let byte = |indices: &[u8]| {
                 (0..per_byte).fold(0, |byte, place| byte << depth | indices.get(place).unwrap_or(&highest))
             };
             let packed: Vec<Vec<u8>> = rows.iter().map(|row| row.chunks(per_byte).map(byte).collect()).collect();
             let packed: Vec<_> = packed.iter().map(Vec::as_slice).collect();
-            folder.write("a.png", raw_png([width, 4], depth, INDEXED, &[(b"PLTE", &rgb(&colors))], &packed)).build()
+            folder
+                .write("a.png", raw_png([width, 4], depth, INDEXED, &[(b"PLTE", &rgb(&colors))], &packed))
+                .convert()
+                .unwrap()
         };
-        let expected = Image::from_fn(width, 4, |x, y| colors[usize::from(rows[y as usize][x as usize])]);
-        assert_same(&as_drawn(build(&rows)), &expected);
+        let mut expected = Image::from_fn(width, 4, |x, y| colors[usize::from(rows[y as usize][x as usize])]);
+        assert_same(&bake(&convert(&rows).pack, 0, Look::default()), &expected);
+        assert_eq!(convert(&rows).warning(), None);
 
         let x = random.usize(..width as usize);
         rows[3][x] = highest;
-        assert_fails(build(&rows), &[&format!("at {x},3 has index {highest}")]);
+        expected[(x as u32, 3)] = Color::BLACK;
+        assert_same(&bake(&convert(&rows).pack, 0, Look::default()), &expected);
+        assert_mentions(&convert(&rows).warning().unwrap(), &["a.png", &format!("at {x},3 has index {highest}")]);
     }
 }
 
@@ -175,9 +168,8 @@ fn damaged_lossy_and_oversized_files_are_refused_with_the_cause() {
         b";",
     ]
     .concat();
-    let cases: [(Vec<u8>, &[&str]); 11] = [
+    let cases: [(Vec<u8>, &[&str]); 10] = [
         (raw_png([1, 1], 8, INDEXED, &[(b"PLTE", &[1; 4])], &[&[0]]), &["4 bytes"]),
-        (raw_png([2, 1], 8, INDEXED, &[(b"PLTE", &[1; 6])], &[&[0, 2]]), &["1,0", "index 2"]),
         (bad_transparency, &["damaged"]),
         (good[..good.len() - 20].to_vec(), &["damaged"]),
         (raw_png([60_000, 60_000], 8, RGBA, &[], &[]), &["limit of 16384"]),
@@ -194,71 +186,49 @@ fn damaged_lossy_and_oversized_files_are_refused_with_the_cause() {
 }
 
 #[test]
-fn an_apng_gives_all_its_frames_composed_and_timed() {
-    let (soft, mut bytes) = (BLUE[1].with_alpha(77), Vec::new());
-    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_animated(3, 0).unwrap();
-    encoder.set_sep_def_img(true).unwrap();
-    let mut writer = encoder.write_header().unwrap();
-    writer.write_image_data(strip(&[RED[0]; 2]).bytes()).unwrap();
-    writer.set_frame_delay(1, 4).unwrap();
-    writer.write_image_data(strip(&[OUTLINE, Color::CLEAR]).bytes()).unwrap();
-    writer.set_frame_dimension(1, 1).unwrap();
-    writer.set_blend_op(png::BlendOp::Over).unwrap();
-    for (x, dispose, color) in [(1, png::DisposeOp::Previous, soft), (0, png::DisposeOp::None, PALE[0])] {
-        writer.set_frame_position(x, 0).unwrap();
-        writer.set_dispose_op(dispose).unwrap();
-        writer.write_image_data(strip(&[color]).bytes()).unwrap();
+fn a_fourth_byte_that_is_not_declared_is_alpha_unless_it_is_all_zeros() {
+    let art =
+        Image::from_fn(2, 2, |x, y| [BLUE[0], BLUE[1].with_alpha(77), Color::CLEAR, OUTLINE][(y * 2 + x) as usize]);
+    for (stored, expected) in
+        [(art.clone(), art.clone()), (map(&art, |pixel| pixel.with_alpha(0)), map(&art, |pixel| pixel.with_alpha(255)))]
+    {
+        let bgra = |image: &Image| {
+            Vec::from_iter(image.pixels().iter().flat_map(|pixel| [pixel.b, pixel.g, pixel.r, pixel.a]))
+        };
+        let bmp = |height: i32, image: &Image| {
+            let header = [70, 0, 54, 40, 2, height, 32 << 16 | 1, 0, 16, 0, 0, 0, 0].map(i32::to_le_bytes);
+            [b"BM", header.as_flattened(), &bgra(image)].concat()
+        };
+        let bottom_up = mirrored(&stored, false, true);
+        let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 32, 0], &bgra(&bottom_up)[..]].concat();
+        for (name, file) in [("a.bmp", bmp(2, &bottom_up)), ("a.bmp", bmp(-2, &stored)), ("a.tga", tga)] {
+            assert_same(&as_drawn(convert_file(name, file)), &expected);
+        }
     }
-    writer.finish().unwrap();
-    let pack = convert_file("a.png", bytes);
-    assert_eq!(timing(pack.as_ref().unwrap(), "default"), (Playback::Loop, vec![(0, 0.25), (1, 0.25), (2, 0.25)]));
-    assert_same(&as_drawn(pack), &strip(&[OUTLINE, Color::CLEAR, OUTLINE, soft, PALE[0], Color::CLEAR]));
 }
 
 #[test]
-fn a_gif_gives_all_its_frames() {
-    let mut bytes = Vec::new();
-    let mut encoder = gif::Encoder::new(&mut bytes, 2, 1, &rgb(&[BLUE[0], OUTLINE, RED[0]])).unwrap();
-    for (pixels, delay) in [([0, 2], 5), ([2, 1], 0)] {
-        encoder.write_frame(&gif::Frame { delay, ..gif::Frame::from_indexed_pixels(2, 1, pixels, Some(2)) }).unwrap();
-    }
-    drop(encoder);
-    let pack = convert_file("a.gif", bytes);
-    assert_eq!(timing(pack.as_ref().unwrap(), "default").1, [(0, 0.05), (1, 0.1)]);
-    assert_same(&as_drawn(pack), &strip(&[BLUE[0], Color::CLEAR, BLUE[0], OUTLINE]));
+fn sheets_with_no_visible_pixel_get_one_warning() {
+    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.png']");
+    let warning =
+        folder.png("a.png", &strip(&BLUE)).png("b.png", &Image::new(2, 2)).png("c.png", &Image::new(1, 1)).warning();
+    assert_mentions(&warning, &["b.png: it has no visible pixel", "1 more"]);
+    assert_mentions(&folder.run(&["check"]).0, &["b.png", "c.png"]);
 }
 
 #[test]
-fn json_sheets_are_untrimmed_turned_upright_and_named() {
-    let art = noise(1, 3, 2, 5);
-    let mut packed = padded(&Image::from_fn(2, 3, |x, y| art[(y, 1 - x)]), [1, 0, 3, 0]);
-    packed.paste(&art, 3, 1);
-    let turned = r#""frame": {"x":1,"y":0,"w":3,"h":2}, "rotated": true, "spriteSourceSize": {"x":2,"y":1,"w":3,"h":2}, "sourceSize": {"w":6,"h":4}, "pivot": {"x":0.5,"y":1}"#;
-    let plain = r#""frame": {"x":3,"y":1,"w":3,"h":2}, "duration": 40"#;
-    let meta = r#""meta": {"image": "C:\\old\\name.png", "frameTags": [{"name": "back", "from": 0, "to": 1, "direction": "reverse"}]}, "animations": {"spin": ["a.png", "z.png"]}"#;
-    let hash = format!(r#"{{"frames": {{"z.png": {{{turned}}}, "a.png": {{{plain}}}}}, {meta}}}"#);
-    let array = format!(
-        "\u{feff}{{\"frames\": [{{\"filename\": \"z.png\", {turned}}},\r\n{{\"filename\": \"a.png\", {plain}}}], {meta}}}"
-    );
+fn reordered_slots_are_refused_and_placeholder_colours_get_one_warning() {
+    let folder = Folder::new();
+    let manifest = PALETTE.replace("key = 1", "slots = [1, 2, 3]") + "[[sheets]]\nfiles = ['*.png']\nindexed = true";
+    folder.write("palswap.toml", manifest);
+    assert_eq!(folder.write("a.png", indexed_png(&[OUTLINE, BLUE[0], BLUE[1], BLUE[2]], &[0, 1, 2, 3])).warning(), "");
+    let sorted = indexed_png(&[BLUE[2], BLUE[1], BLUE[0], OUTLINE, RED[0]], &[3, 2, 1, 0]);
+    assert_fails(folder.write("a.png", sorted).build(), &["a.png", "reordered", "#203060", "slot 2, not 1"]);
+    let stripped = indexed_png(&[BLUE[1], OUTLINE], &[1, 0]);
+    assert_fails(folder.write("a.png", stripped).build(), &["reordered", "slot 0, not 2"]);
 
-    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['s.json']");
-    assert_fails(folder.write("s.json", &hash).build(), &["s.json", "image is missing"]);
-    let mut expected = padded(&art, [2, 1, 4, 1]);
-    expected.paste(&art, 6, 0);
-    for json in [&hash, &array] {
-        let pack = folder.png("s.png", &packed).write("s.json", json).build().unwrap();
-        assert_same(&bake(&pack, 0, Look::default()), &expected);
-        assert_eq!(pack.frame(pack.find_frame(sheet(&pack, 0), "z.png").unwrap()).unwrap().pivot(), [3.0, 4.0]);
-        assert_eq!([timing(&pack, "back").1, timing(&pack, "spin").1], [[(1, 0.04), (0, 0.1)]; 2]);
-    }
-    assert_fails(folder.write("s.json", hash.replace(r#""x":3"#, r#""x":4"#)).build(), &["`a.png`", "outside"]);
-
-    assert_fails(folder.write("s.json", hash.replace("reverse", "sideways")).build(), &["sideways"]);
-
-    let mut stray = Image::new(6, 3);
-    stray[(1, 2)] = Color::hex(0x495884);
-    let folder = Folder::with_manifest("[fixed]\n[[sheets]]\nfiles = ['s.json']");
-    assert_fails(folder.png("s.png", &stray).write("s.json", &hash).build(), &["frame 0 at 1,2"]);
+    let placeholder = indexed_png(&[0, 0x111111, 0x222222, 0x333333].map(Color::hex), &[1, 2, 3]);
+    let warning = folder.write("a.png", &placeholder).write("b.png", &placeholder).warning();
+    assert_mentions(&warning, &["a.png", "`faction` hold other colours", "1 more"]);
+    assert_same(&bake(&folder.build().unwrap(), 1, faction("red")), &strip(&RED));
 }

@@ -3,7 +3,7 @@ use palswap::{
     convert::{Learned, Variants, learn},
 };
 
-use crate::support::*;
+use crate::support::{aseprite, *};
 
 const RAMPS: [&str; 3] = ["blue", "red", "green"];
 
@@ -184,7 +184,7 @@ fn new_art_keeps_the_frames_and_timing_of_gifs_and_json_sheets() {
     }
     assert!(learn_folders(&folder).unwrap().new_art.is_some());
     let pack = folder.build().unwrap();
-    let animation = pack.find_animation(pack.find("team-art/a.png").unwrap(), "default").unwrap();
+    let animation = pack.find_animation(pack.find("team-art/a.json").unwrap(), "default").unwrap();
     assert_eq!(pack.animation(animation).unwrap().frames().collect::<Vec<_>>(), [(0, 0.05), (1, 0.06)]);
     let axe = pack.find_frame(pack.find("team-art/b.json").unwrap(), "axe").unwrap();
     assert_same(&Baker::new(&pack, Choice::ramp("team", "red")).unwrap().frame(axe).unwrap(), &strip(&[RED[1]]));
@@ -195,4 +195,122 @@ fn identical_copies_are_an_error() {
     let folder = Folder::new();
     RAMPS.iter().for_each(|ramp| _ = folder.png(&format!("{ramp}/a.png"), &strip(&[Color::WHITE])));
     assert_fails(learn_folders(&folder), &["all the same"]);
+}
+
+/// One picture in each ramp. With `two_roles` it needs new art.
+fn folder_of_copies(two_roles: bool) -> Folder {
+    let (folder, mut copies) = (Folder::new(), copies(&strip(&[BLUE[0], BLUE[0]])));
+    copies[1][(1, 0)] = RED[usize::from(two_roles)];
+    RAMPS.iter().zip(&copies).for_each(|(ramp, copy)| _ = folder.png(&format!("{ramp}/unit.png"), copy));
+    folder
+}
+
+fn kept(folder: &Folder, learned: &Learned) -> Vec<String> {
+    let name =
+        |(path, _): &(std::path::PathBuf, _)| path.strip_prefix(folder.path("")).unwrap().to_string_lossy().into();
+    learned.unpaired.iter().map(name).collect()
+}
+
+#[test]
+fn other_sheets_build_as_before_however_the_manifest_is_written() {
+    let skin = "{ source = 'pale', ramps = { pale = ['#d09070', '#ffd0b0'], dark = ['#503020', '#805030'] } }";
+    let manifests = [
+        format!(
+            "ranges.skin = {skin}\n# Mine\n[sheets]\nfiles = ['art/tiles.png']\ngrid = [1, 1]\n[sheets.animations]\na = {{ frames = [1] }}"
+        ),
+        format!("ranges.skin = {skin}\n# Mine\n[[sheets]]\nfiles = [\"art\\tiles.png\"]\ngrid = [1, 1]"),
+        format!("\u{feff}ranges.skin = {skin}\r\n# Mine\r\n[[sheets]]\r\nfiles = \".\\art\\*.png\"\r\nranges = 'skin'"),
+        format!(
+            "ranges = {{ skin = {skin} }}\n# Mine\nsheets = [{{ files = '**/*.png', exclude = 'x', pivot = [1, 0] }}]"
+        ),
+        format!("ranges.skin = {skin}\n# Mine\nsheets = {{ files = ['red/*', 'art/*'] }}"),
+        format!("# Mine\nsheets.files = ['*/*.png']\nsheets.grid = [1, 1]\nranges.skin = {skin}"),
+    ];
+    for (manifest, two_roles) in manifests.iter().flat_map(|manifest| [(manifest, false), (manifest, true)]) {
+        let (folder, tiles) = (folder_of_copies(two_roles), strip(&[PALE[0], BLUE[0]]));
+        let before = folder.png("art/tiles.png", &tiles).write("palswap.toml", manifest).build().unwrap();
+        let learned = learn_folders(&folder).unwrap_or_else(|error| panic!("{error}\n{manifest}"));
+        assert_eq!(learned.removable.len(), 2 + usize::from(two_roles));
+        learned.removable.iter().for_each(|copies| std::fs::remove_dir_all(copies).unwrap());
+
+        let after = folder.build().unwrap();
+        let [old, new] = [&before, &after].map(|pack| pack.sheet(pack.find("art/tiles.png").unwrap()).unwrap());
+        let outline =
+            |sheet: &palswap::Sheet| Vec::from_iter(sheet.frames().iter().map(|frame| (frame.size(), frame.pivot())));
+        assert_eq!((outline(old), old.animations(), after.info().sheets), (outline(new), new.animations(), 2));
+        let baker = Baker::new(&after, [Choice::ramp("team", "red"), Choice::ramp("skin", "dark")]).unwrap();
+        assert_same(&baker.sheet(after.find("art/tiles.png").unwrap()).unwrap(), &strip(&[DARK[0], BLUE[0]]));
+        assert_mentions(&folder.text("palswap.toml"), &["# Mine"]);
+    }
+}
+
+#[test]
+fn a_folder_can_go_only_if_everything_in_it_is_reproduced() {
+    let folder = folder_of_copies(false);
+    let others = ["red/.wip/new.png", "red/boss.tif", "red/unit.json", "red/unit.psd"];
+    others.iter().for_each(|name| _ = folder.write(name, "{}"));
+    let learned = learn_folders(&folder).unwrap();
+    assert_eq!(
+        (kept(&folder, &learned), learned.removable),
+        (others.map(String::from).into(), vec![folder.path("green")])
+    );
+
+    let (_, report) = folder.run(&["learn", "team", "blue", "--pattern", "{ramp}/*.png", "-o", "other.toml"]);
+    assert_mentions(&report, &["keep it: red/unit.psd", "everything in green is reproduced"]);
+    assert!(!report.contains("everything in red"));
+}
+
+#[test]
+fn a_copy_that_the_manifest_still_needs_is_kept() {
+    let manifests = [
+        "[[sheets]]\nfiles = ['blue/*']\n[[sheets]]\nfiles = ['red/*']\npivot = [1, 1]",
+        "ranges.a = { source = 'a', ramps.a = { file = 'red/unit.png', slots = [0] } }",
+    ];
+    for manifest in manifests {
+        let folder = folder_of_copies(false);
+        let learned = learn_folders(folder.write("palswap.toml", manifest)).unwrap();
+        assert_eq!(
+            (kept(&folder, &learned), learned.removable),
+            (vec!["red/unit.png".into()], vec![folder.path("green")])
+        );
+        assert_eq!(folder.build().unwrap().info().sheets, 1 + usize::from(manifest.contains("pivot")));
+    }
+}
+
+#[test]
+fn the_references_json_sheet_is_kept_even_if_the_copies_have_none() {
+    for two_roles in [false, true] {
+        let folder = folder_of_copies(two_roles);
+        let json = r#"{"frames": {"axe": {"frame": {"x":1,"y":0,"w":1,"h":1}}}, "meta": {"image": "unit.png"}}"#;
+        let learned = learn_folders(folder.write("blue/tools.json", json)).unwrap();
+        learned.removable.iter().for_each(|copies| std::fs::remove_dir_all(copies).unwrap());
+        let pack = folder.build().unwrap();
+        let axe = pack.find_frame(sheet(&pack, 0), "axe").unwrap();
+        let red = Baker::new(&pack, Choice::ramp("team", "red")).unwrap().frame(axe).unwrap();
+        assert_same(&red, &strip(&[RED[usize::from(two_roles)]]));
+    }
+}
+
+#[test]
+fn new_art_keeps_every_pivot_and_copies_with_their_own_are_named() {
+    let folder = Folder::new();
+    let colors = [[BLUE[0]; 3], RED, GREEN];
+    for ((ramp, colors), last_pivot) in RAMPS.iter().zip(colors).zip([3, 3, 4]) {
+        let mut frames = colors.map(|color| vec![aseprite::cel(0, 0, 1, strip(&[color]).bytes())]);
+        frames[0].splice(
+            ..0,
+            [aseprite::layer(aseprite::VISIBLE, 0, 0, 0, 255), aseprite::pivots(&[(0, 1), (1, 2), (2, last_pivot)])],
+        );
+        let mut file = aseprite::file([1, 1], 32, 1, &frames);
+        file[128 + 8] += u8::from(last_pivot == 4);
+        folder.write(&format!("{ramp}/a.aseprite"), file);
+    }
+    let learned = learn_folders(&folder).unwrap();
+    assert_eq!(kept(&folder, &learned), ["green/a.aseprite"]);
+    assert_mentions(&learned.unpaired[0].1, &["pivots", "durations"]);
+    assert_eq!(learned.removable, ["blue", "red"].map(|ramp| folder.path(ramp)));
+
+    let pack = folder.build().unwrap();
+    let pivots: Vec<_> = pack.sheet(sheet(&pack, 0)).unwrap().frames().iter().map(|frame| frame.pivot()[0]).collect();
+    assert_eq!((pivots, timing(&pack, "default").1), (vec![1.0, 2.0, 3.0], vec![(0, 0.05), (1, 0.1), (2, 0.15)]));
 }

@@ -107,11 +107,6 @@ fn mistakes_point_at_their_line_and_suggest_a_name() {
     }
     assert_fails(Folder::with_manifest("").build(), &["[[sheets]]"]);
     assert_fails(Folder::new().build(), &["palswap.toml"]);
-    let shades: Vec<_> = (0..4097).map(|shade| distinct(shade).to_string()).collect();
-    assert_fails(
-        palswap::Palette::from_toml(&format!("ranges.a = {{ source = 's', ramps.s = {shades:?} }}")),
-        &["4096"],
-    );
 }
 
 #[cfg(unix)]
@@ -126,4 +121,43 @@ fn linked_folders_are_followed_but_not_in_circles() {
         folder.build().unwrap().sheets().map(|(_, sheet)| sheet.name()).collect::<Vec<_>>(),
         ["art/a.png", "art/linked/b.png"]
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn folders_that_all_link_to_each_other_give_each_file_once() {
+    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['**/*.png']");
+    for from in 0..9 {
+        folder.png(&format!("{from}/a.png"), &strip(&BLUE));
+        for to in (0..9).filter(|&to| to != from) {
+            std::os::unix::fs::symlink(format!("../{to}"), folder.path(&format!("{from}/to{to}"))).unwrap();
+        }
+    }
+    let names: Vec<_> = folder.build().unwrap().sheets().map(|(_, sheet)| sheet.name().to_owned()).collect();
+    assert_eq!(names, Vec::from_iter((0..9).map(|number| format!("{number}/a.png"))));
+}
+
+#[test]
+fn an_accent_matches_however_it_is_stored() {
+    let forms = ["h\u{e9}ros", "he\u{301}ros"];
+    for (on_disk, typed) in forms.into_iter().flat_map(|on_disk| forms.map(|typed| (on_disk, typed))) {
+        let folder =
+            Folder::with_manifest(&format!("[[sheets]]\nfiles = ['{typed}/{typed}*']\nexclude = ['*/{typed}2.png']"));
+        folder
+            .png(&format!("{on_disk}/{on_disk}.png"), &strip(&BLUE))
+            .write(&format!("{on_disk}/{on_disk}2.png"), "junk");
+        assert!(folder.build().unwrap().find("h\u{e9}ros/h\u{e9}ros.png").is_ok());
+    }
+}
+
+#[test]
+fn a_limit_is_a_limit_error_in_a_manifest_and_among_several_sheets() {
+    let shades: Vec<_> = (0..4097).map(|shade| distinct(shade).to_string()).collect();
+    let palette = palswap::Palette::from_toml(&format!("ranges.a = {{ source = 's', ramps.s = {shades:?} }}"));
+    assert!(matches!(palette, Err(palswap::Error::Limit(_))), "{palette:?}");
+    assert_fails(palette, &["4096"]);
+
+    let (folder, huge) = (Folder::with_manifest("[[sheets]]\nfiles = ['*.png']"), raw_png([60_000, 1], 8, 6, &[], &[]));
+    let pack = folder.write("a.png", &huge).write("b.png", &huge).build();
+    assert!(matches!(pack, Err(palswap::Error::Limit(_))), "{pack:?}");
 }

@@ -85,3 +85,59 @@ fn files_give_fixed_colours_ramps_and_whole_ranges() {
         );
     }
 }
+
+fn red_ramp(value: &str, file: impl AsRef<[u8]>) -> palswap::Result<Vec<Color>> {
+    let folder = Folder::new();
+    folder
+        .write("p", file)
+        .write("palswap.toml", format!("ranges.a = {{ source = 'red', ramps.red = {{ file = 'p', {value} }} }}"));
+    Ok(Palette::from_manifest(folder.path(""))?.ranges()[0].source().colors.clone())
+}
+
+#[test]
+fn slots_of_a_picture_count_as_an_editor_shows_them() {
+    let palette = [Color::CLEAR, OUTLINE, RED[0], RED[1], RED[2]];
+    let png = |image: &Image| encoded(image, image::ImageFormat::Png);
+    let sprite_rows: [&[u8]; 3] = [&[0, 1, 1, 4, 0], &[1, 3, 2, 2, 1], &[1, 1, 3, 1, 1]];
+    let sprite = raw_png([5, 3], 8, 3, &[(b"PLTE", &rgb(&palette)), (b"tRNS", &[0])], &sprite_rows);
+    for file in [png(&strip(&palette)), indexed_png(&palette, &[0, 1, 2, 3, 4]), sprite] {
+        assert_eq!(red_ramp("slots = [2, 3, 4]", file), Ok(RED.to_vec()));
+    }
+    // Aseprite fills the last row with slot 0. An optimiser's order of slots is not the swatches'.
+    assert_eq!(red_ramp("", indexed_png(&RED, &[0, 1, 2, 0, 0, 0])), Ok(RED.to_vec()));
+    assert_eq!(red_ramp("", indexed_png(&[RED[2], RED[0], RED[1]], &[1, 2, 0])), Ok(RED.to_vec()));
+    let spaced = strip(&[RED[0], Color::CLEAR, RED[1], Color::CLEAR, RED[2]]);
+    assert_eq!(red_ramp("slots = [0, 1, 2]", png(&spaced)), Ok(RED.to_vec()));
+}
+
+#[test]
+fn a_palette_that_is_stored_back_to_front_is_refused_until_it_is_reversed() {
+    let mut colors = [Color::BLACK; 256];
+    colors[2..5].copy_from_slice(&RED);
+    colors.reverse();
+    assert_fails(red_ramp("slots = [2, 3, 4]", rgb(&colors)), &["reverse = true"]);
+    assert_eq!(red_ramp("slots = [2, 3, 4], reverse = true", rgb(&colors)), Ok(RED.to_vec()));
+}
+
+#[test]
+fn ramps_in_columns_are_suggested_and_read() {
+    let folder = Folder::new();
+    let manifest = |names: &str, more: &str| {
+        format!(
+            "[ranges.faction]\nsource = 'blue'\nfile = 'p.png'\nnames = [{names}]\n{more}\n[[sheets]]\nfiles = ['a.png']"
+        )
+    };
+    folder
+        .png("a.png", &strip(&BLUE))
+        .png("p.png", &Image::from_fn(3, 3, |x, y| [BLUE, RED, GREEN][x as usize][y as usize]));
+    let names = "'blue', 'red', 'green'";
+    assert_mentions(
+        &folder.write("palswap.toml", manifest(names, "")).warning(),
+        &["p.png", "2 of the source", "columns = true"],
+    );
+    assert_eq!(folder.write("palswap.toml", manifest(names, "columns = true")).warning(), "");
+    assert_same(&bake(&folder.build().unwrap(), 0, faction("green")), &strip(&GREEN));
+
+    folder.png("p.png", &Image::from_fn(2, 3, |x, y| [BLUE, RED][x as usize][y as usize]));
+    assert_fails(folder.write("palswap.toml", manifest("'blue', 'red'", "")).build(), &["3 rows", "columns = true"]);
+}

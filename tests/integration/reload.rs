@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use palswap::{Look, Pack, Playback, convert::Watcher};
+use palswap::{Color, Look, Pack, Playback, convert::Watcher};
 
 use crate::support::*;
 
@@ -45,6 +45,63 @@ fn every_kind_of_save_is_seen_and_a_half_written_file_is_only_an_error() {
     fails("other/c.png");
     folder.png("other/c.png", &strip(&[OUTLINE]));
     shows(0, &[OUTLINE]);
+}
+
+fn watching() -> (Folder, Watcher) {
+    let folder = Folder::new();
+    let watcher = Watcher::new(project(&folder, &BLUE).path("assets")).unwrap();
+    wait_for(&watcher, Result::is_ok);
+    (folder, watcher)
+}
+
+fn project<'a>(folder: &'a Folder, colors: &[Color]) -> &'a Folder {
+    folder.png("assets/art/a.png", &strip(colors)).write("assets/palswap.toml", "[[sheets]]\nfiles = ['**/*.png']")
+}
+
+fn shows(colors: &[Color]) -> impl Fn(&palswap::Result<Pack>) -> bool {
+    move |pack| pack.as_ref().is_ok_and(|pack| bake(pack, 0, Look::default()) == strip(colors))
+}
+
+#[test]
+fn the_folder_can_be_deleted_or_moved_away_and_made_again() {
+    let (folder, watcher) = watching();
+    std::fs::remove_dir_all(folder.path("assets")).unwrap();
+    wait_for(&watcher, |pack| pack.as_ref().is_err_and(|error| error.to_string().contains("os error")));
+    project(&folder, &RED);
+    wait_for(&watcher, shows(&RED));
+
+    std::fs::rename(folder.path("assets"), folder.path("old")).unwrap();
+    project(&folder, &GREEN);
+    wait_for(&watcher, shows(&GREEN));
+    folder.png("assets/art/a.png", &strip(&DARK));
+    wait_for(&watcher, shows(&DARK));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn files_that_are_not_inputs_convert_nothing() {
+    let (folder, watcher) = watching();
+    // No event tells of a write through a hard link elsewhere, so it shows only if something else converts.
+    std::fs::hard_link(folder.path("assets/art/a.png"), folder.path("link")).unwrap();
+    folder.png("link", &strip(&RED)).write("assets/game.log", "started").write("assets/art/notes.txt", "to do");
+    assert!(watcher.wait(Duration::from_secs(2)).is_none());
+    folder.png("assets/art/b.png", &strip(&GREEN));
+    wait_for(&watcher, shows(&RED));
+}
+
+#[test]
+fn only_the_newest_outcome_is_kept() {
+    let (folder, unpolled) = watching();
+    let polled = Watcher::new(folder.path("assets")).unwrap();
+    for colors in [RED, GREEN, RED, BLUE, GREEN] {
+        folder.png("assets/art/a.png", &strip(&colors));
+        wait_for(&polled, shows(&colors));
+    }
+    // The two watchers run side by side, so the last save or two may not have reached this one yet.
+    let outcomes: Vec<_> = std::iter::from_fn(|| unpolled.wait(Duration::from_secs(2))).collect();
+    assert!(
+        outcomes.len() <= 3 && shows(&GREEN)(&outcomes[outcomes.len() - 1].clone().map(|conversion| conversion.pack))
+    );
 }
 
 #[test]

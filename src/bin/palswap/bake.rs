@@ -1,10 +1,12 @@
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
 
 use palswap::{
-    Appearance, Baker, Batch, Camera, Choice, Color, Image, Look, Offscreen, Pack, Result, SheetId, Sprite, Tint,
-    convert::{png_paths, save_png},
+    Appearance, Baker, Batch, Camera, Choice, Color, Image, Look, LookId, Offscreen, Pack, Renderer, Result, SheetId,
+    Sprite, Tint, convert::save_sheets,
 };
-use rayon::prelude::*;
 
 use crate::{open_pack, terminal};
 
@@ -54,53 +56,64 @@ impl Bake {
             seconds: self.time,
         };
         let baker = Baker::new(&pack, appearance.clone())?;
-        let paths = png_paths(&self.output, pack.sheets().map(|(_, sheet)| sheet.name()))?;
-        let sheets: Vec<_> = pack.sheets().map(|(id, _)| id).zip(paths).collect();
-        let bar = terminal::progress_bar("baking", sheets.len());
-        let save = |path: &PathBuf, image: Image| save_png(path, &image).map(|()| bar.inc(1));
-
+        let bar = terminal::progress_bar("baking", pack.info().sheets);
         if self.gpu {
-            let mut draw = gpu_baker(&pack, appearance, self.background.unwrap_or(Color::CLEAR))?;
-            return sheets.iter().try_for_each(|(sheet, path)| save(path, draw(*sheet)?));
+            let gpu = Mutex::new(GpuBaker::new(&pack, appearance, self.background.unwrap_or(Color::CLEAR))?);
+            return save_sheets(&pack, &self.output, |sheet, write| {
+                gpu.lock().unwrap_or_else(PoisonError::into_inner).draw(sheet, write).map(|()| bar.inc(1))
+            });
         }
-        sheets.par_iter().try_for_each(|(sheet, path)| {
-            let mut image = baker.sheet(*sheet)?;
+        save_sheets(&pack, &self.output, |sheet, write| {
+            let mut image = baker.sheet(sheet)?;
             if let Some(background) = self.background {
                 image.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.over(background));
             }
-            save(path, image)
+            write(image).map(|()| bar.inc(1))
         })
     }
 }
 
-fn gpu_baker(pack: &Pack, appearance: Appearance, background: Color) -> Result<impl FnMut(SheetId) -> Result<Image>> {
-    let gpu = Offscreen::new()?;
-    let mut renderer = gpu.renderer(pack)?;
-    let look = renderer.look(appearance.look)?;
-    renderer.set_scheme(appearance.scheme)?;
-    renderer.set_time(appearance.seconds);
-    let mut batch = Batch::new(&renderer);
-    batch.set_tint(&renderer, &appearance.tint)?;
+struct GpuBaker<'a> {
+    pack: &'a Pack,
+    gpu: Offscreen,
+    renderer: Renderer,
+    batch: Batch,
+    look: LookId,
+    background: Color,
+}
 
-    Ok(move |id: SheetId| {
-        let sheet = pack.sheet(id)?;
+impl<'a> GpuBaker<'a> {
+    fn new(pack: &'a Pack, appearance: Appearance, background: Color) -> Result<Self> {
+        let gpu = Offscreen::new()?;
+        let mut renderer = gpu.renderer(pack)?;
+        let look = renderer.look(appearance.look)?;
+        renderer.set_scheme(appearance.scheme)?;
+        renderer.set_time(appearance.seconds);
+        let mut batch = Batch::new(&renderer);
+        batch.set_tint(&renderer, &appearance.tint)?;
+        Ok(Self { pack, gpu, renderer, batch, look, background })
+    }
+
+    /// A row of tiles at a time, so that the sheet is never in memory whole.
+    fn draw(&mut self, id: SheetId, write: &mut dyn FnMut(Image) -> Result<()>) -> Result<()> {
+        let sheet = self.pack.sheet(id)?;
         let [width, height] = sheet.size();
-        let mut image = Image::new(width, height);
-        for (left, top) in (0..height)
-            .step_by(TILE as usize)
-            .flat_map(|top| (0..width).step_by(TILE as usize).map(move |left| (left, top)))
-        {
-            let sprites = sheet.frames().iter().enumerate().map(|(number, frame)| {
-                let [x, y] = frame.position().map(i64::from);
-                Sprite::new(id.frame(number as u32))
-                    .look(look)
-                    .pivot(0.0, 0.0)
-                    .at((x - i64::from(left)) as f32, (y - i64::from(top)) as f32)
-            });
-            let camera = Camera::new(TILE.min(width - left), TILE.min(height - top));
-            batch.prepare(&renderer, camera, sprites)?;
-            image.paste(&gpu.render(camera.size, background, |pass| renderer.render(&batch, pass))?, left, top);
+        for top in (0..height).step_by(TILE as usize) {
+            let mut band = Image::try_new(width, TILE.min(height - top))?;
+            for left in (0..width).step_by(TILE as usize) {
+                let sprites = sheet.frames().iter().zip(0..).map(|(frame, number)| {
+                    let [x, y] = frame.position().map(i64::from);
+                    let sprite = Sprite::new(id.frame(number)).look(self.look).pivot(0.0, 0.0);
+                    sprite.at((x - i64::from(left)) as f32, (y - i64::from(top)) as f32)
+                });
+                let camera = Camera::new(TILE.min(width - left), band.height());
+                self.batch.prepare(&self.renderer, camera, sprites)?;
+                let tile =
+                    self.gpu.render(camera.size, self.background, |pass| self.renderer.render(&self.batch, pass))?;
+                band.paste(&tile, left, 0);
+            }
+            write(band)?;
         }
-        Ok(image)
-    })
+        Ok(())
+    }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use palswap::{
     Error, Pack, Result,
-    convert::{Converter, png_paths, save_png},
+    convert::Converter,
     teams::{self, Pair},
 };
 use serde_json::json;
@@ -39,10 +39,7 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let converter = Converter::from_manifest(&self.manifest);
         if let (Some(folder), Ok(converter)) = (&self.mark, &converter) {
-            let pictures = converter.mark_strays()?;
-            let paths = png_paths(folder, pictures.iter().map(|(name, _)| name.as_str()))?;
-            paths.iter().zip(&pictures).try_for_each(|(path, (_, picture))| save_png(path, picture))?;
-            note(format_args!("sheets marked in {}: {}", folder.display(), pictures.len()));
+            note(format_args!("sheets marked in {}: {}", folder.display(), converter.save_strays(folder)?));
         }
         let conversion = converter.and_then(|converter| terminal::convert(&converter));
         if let (true, Err(error)) = (self.json, &conversion) {
@@ -60,7 +57,8 @@ impl Check {
                 described
             };
             let confusable: Vec<_> = confusable.iter().map(describe).collect();
-            let all = json!({ "near_shades": conversion.near_shades, "threshold": threshold, "closest": pairs.first().map(describe), "confusable": confusable });
+            let warnings: Vec<_> = conversion.warnings.iter().map(ToString::to_string).collect();
+            let all = json!({ "near_shades": conversion.near_shades, "warnings": warnings, "threshold": threshold, "closest": pairs.first().map(describe), "confusable": confusable });
             print(format_args!("{all:#}"))?;
         } else {
             let describe = |pair: &Pair| {
@@ -74,6 +72,7 @@ impl Check {
                 )
             };
             conversion.near_shades.iter().try_for_each(print)?;
+            conversion.warnings.iter().try_for_each(print)?;
             confusable.iter().try_for_each(|pair| print(format_args!("confusable: {}", describe(pair))))?;
             if let (Some(closest), []) = (pairs.first(), confusable) {
                 print(format_args!("closest teams: {}", describe(closest)))?;

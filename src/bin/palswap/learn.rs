@@ -38,7 +38,7 @@ impl Learn {
         let learned = terminal::while_busy("learning", || convert::learn(&self.range, &variants, &self.output))?;
 
         for (path, reason) in &learned.unpaired {
-            note(format_args!("not paired, so keep it: {} ({reason})", path.display()));
+            note(format_args!("not reproduced, so keep it: {} ({reason})", path.display()));
         }
         let (sheets, ramps) = (learned.sheets, learned.ramps.len());
         note(format_args!(
@@ -47,13 +47,16 @@ impl Learn {
             self.range,
             learned.shades
         ));
-        note(format_args!("verified: all {} paired files are reproduced exactly", sheets * ramps));
+        note(format_args!("verified: the pixels of all {} paired files are reproduced exactly", sheets * ramps));
         match &learned.new_art {
             Some(folder) => note(format_args!(
-                "no one colour table fits the copies, so new art in {} replaces them all",
+                "no one colour table fits the copies, so the manifest uses new art in {}",
                 folder.display()
             )),
-            None => note(format_args!("only the {} copies are needed now", learned.ramps[0])),
+            None => note(format_args!("the manifest uses the {} copies", learned.ramps[0])),
+        }
+        for folder in &learned.removable {
+            note(format_args!("everything in {} is reproduced, so it can go", folder.display()));
         }
         let (before, after) = (learned.bytes_before, learned.bytes_after);
         note(format_args!("bytes saved: {} ({before} before, {after} after)", i128::from(before) - i128::from(after)));

@@ -1,4 +1,7 @@
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+};
 
 use palswap::{
     Color, Palette, Result,
@@ -37,9 +40,11 @@ impl Snap {
         let mut snapper = Snapper::new(&palette);
         if palette.fixed().is_none() {
             let mut others = Converter::from_manifest(&self.manifest)?;
-            let inputs: Vec<_> = self.art.iter().filter_map(|path| path.canonicalize().ok()).collect();
+            // What an earlier run wrote must not change what this one writes.
+            let outputs = Snapper::outputs(&self.art, &self.output)?;
+            let own: HashSet<_> = self.art.iter().chain(&outputs).filter_map(|path| path.canonicalize().ok()).collect();
             others.retain_files(|file| {
-                !file.canonicalize().is_ok_and(|file| inputs.iter().any(|input| file.starts_with(input)))
+                !file.canonicalize().is_ok_and(|file| file.ancestors().any(|path| own.contains(path)))
             });
             snapper = snapper.with_colors_of(&terminal::convert(&others)?.pack);
         }

@@ -1,16 +1,16 @@
 //! Indexed sheets to one pack: equal images merge, and the rest get their final indices.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    IndexedFrame, IndexedSheet,
+    frame::IndexedFrame,
     indexer::Trimmed,
+    sheet::IndexedSheet,
     tables::{Share, Tables},
 };
 use crate::{
-    Color, Pack, PackId, Palette, Result, Sheet,
-    convert::HashMap,
-    limits,
+    Color, Pack, PackId, Palette, Result, Sheet, limits, memory,
     pack::{Catalog, Depth, Flip, IndexImage, Meaning, Placement, Transpose},
     palette::Entry,
 };
@@ -44,9 +44,9 @@ impl Assembler {
         Self { sheets: Vec::new(), images: Vec::new(), by_digest: HashMap::default(), fixed, row, texels: Vec::new() }
     }
 
-    pub fn add(&mut self, sheets: &[IndexedSheet]) {
+    pub fn add(&mut self, sheets: &[IndexedSheet]) -> Result<()> {
         let mut new = Vec::new();
-        for IndexedSheet { sheet, frames } in sheets {
+        for IndexedSheet { sheet, frames, .. } in sheets {
             let mut sheet = sheet.clone();
             for (frame, indexed) in sheet.frames.iter_mut().zip(frames) {
                 let Some(IndexedFrame { trimmed, meanings, digest }) = indexed else { continue };
@@ -64,11 +64,14 @@ impl Assembler {
         }
 
         let start = self.texels.len();
-        self.texels.resize(start + new.iter().map(|(trimmed, _)| trimmed.indices.len()).sum::<usize>(), 0);
+        let more = new.iter().map(|(trimmed, _)| trimmed.indices.len()).sum::<usize>();
+        self.texels.try_reserve(more).map_err(|_| memory::shortage(start + more).about("the pack"))?;
+        self.texels.resize(start + more, 0);
         let mut rest = &mut self.texels[start..];
         let places: Vec<_> =
             new.iter().filter_map(|(trimmed, _)| rest.split_off_mut(..trimmed.indices.len())).collect();
         (&new, places).into_par_iter().for_each(|((trimmed, indices), place)| renumber(trimmed, indices, place));
+        Ok(())
     }
 
     pub fn finish(self, palette: Palette) -> Result<Pack> {

@@ -2,12 +2,13 @@
 
 use std::{cell::RefCell, cmp::Ordering};
 
-use super::Budget;
+use foldhash::HashMap;
+
+use super::totals::Totals;
 use crate::{
     Color, Error, Image, Result,
     color::{any_visible, hash_slot},
-    convert::{HashMap, input::memory},
-    limits,
+    limits, memory,
     pack::Flip,
 };
 
@@ -34,9 +35,9 @@ impl Trimmed {
 }
 
 /// `None` if the frame at `position` is transparent.
-pub(super) fn index(image: &Image, position: [u32; 2], size: [u32; 2], budget: &Budget) -> Result<Option<Trimmed>> {
+pub(super) fn index(image: &Image, position: [u32; 2], size: [u32; 2], totals: &Totals) -> Result<Option<Trimmed>> {
     thread_local!(static INDEXER: RefCell<Indexer> = RefCell::default());
-    INDEXER.with_borrow_mut(|indexer| indexer.index(image, position, size, budget))
+    INDEXER.with_borrow_mut(|indexer| indexer.index(image, position, size, totals))
 }
 
 const CACHE_BITS: u32 = 16;
@@ -58,7 +59,7 @@ impl Default for Indexer {
 }
 
 impl Indexer {
-    fn index(&mut self, image: &Image, position: [u32; 2], size: [u32; 2], budget: &Budget) -> Result<Option<Trimmed>> {
+    fn index(&mut self, image: &Image, position: [u32; 2], size: [u32; 2], totals: &Totals) -> Result<Option<Trimmed>> {
         let [x, y] = position.map(|at| at as usize);
         let stride = image.width() as usize;
         let whole = View { pixels: &image.pixels()[y * stride + x..], stride, size: size.map(|side| side as usize) };
@@ -66,9 +67,9 @@ impl Indexer {
         let flip = (0..4).map(Flip).min_by(|&a, &b| view.compare(a, b)).unwrap_or_default();
 
         let area = view.size[0] * view.size[1];
-        budget.spend_index_bytes(area)?;
+        totals.add_index_bytes(area)?;
         let [offset, size] = [offset, view.size].map(|pair| pair.map(|length| length as u16));
-        let mut trimmed = Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: memory::buffer(area)? };
+        let mut trimmed = Trimmed { offset, size, flip, colors: vec![Color::CLEAR], indices: memory::reserved(area)? };
         let outcome =
             (0..view.size[1]).try_for_each(|y| self.add_row(view.row(flip.apply([0, y], view.size)[1]), &mut trimmed));
         trimmed.colors.iter().for_each(|color| self.cache[slot(color.bits())] = (0, 0));
@@ -81,7 +82,7 @@ impl Indexer {
             }
             trimmed.colors.swap_remove(0);
         }
-        budget.spend_index_bytes(trimmed.indices.len() - area)?;
+        totals.add_index_bytes(trimmed.indices.len() - area)?;
         Ok(Some(trimmed))
     }
 
@@ -98,7 +99,7 @@ impl Indexer {
             return Ok(());
         }
         if !was_wide {
-            let mut wide = memory::buffer(trimmed.indices.capacity() * 2)?;
+            let mut wide = memory::reserved(trimmed.indices.capacity() * 2)?;
             wide.extend(trimmed.indices.iter().flat_map(|&index| [index, 0]));
             trimmed.indices = wide;
         }

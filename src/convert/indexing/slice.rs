@@ -1,16 +1,16 @@
 //! Where a sheet's frames are, and how they animate.
 
-use super::Budget;
+use super::totals::Totals;
 use crate::{
     Animation, Error, Result,
     convert::{
-        SheetOptions,
         input::{Art, Cell, check_size},
+        options::SheetOptions,
     },
     limits,
 };
 
-pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, budget: &Budget) -> Result<Vec<Cell>> {
+pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, totals: &Totals) -> Result<Vec<Cell>> {
     let whole = [Cell::at([0, 0], size)];
     let pictures = if art.cells.is_empty() { &whole } else { art.cells.as_slice() };
     if options.grid.is_some() && !art.frame_names.is_empty() {
@@ -28,7 +28,7 @@ pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, budget: &
             )));
         }
         let (columns, rows) = (width / cell_width, height / cell_height);
-        budget.spend_frames(columns as usize * rows as usize)?;
+        totals.add_frames(columns as usize * rows as usize)?;
         cells.extend(
             (0..columns * rows).map(|i| picture.part([i % columns * cell_width, i / columns * cell_height], size)),
         );

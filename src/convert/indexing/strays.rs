@@ -4,13 +4,10 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use serde::Serialize;
 
-use super::{Classifier, IndexedFrame};
+use super::{classify::Classifier, frame::IndexedFrame};
 use crate::{
     Color, Image,
-    convert::{
-        converter::Source,
-        input::{Art, Cell},
-    },
+    convert::input::{Art, Cell},
     pack::Meaning,
 };
 
@@ -56,7 +53,6 @@ pub struct Stray {
 }
 
 pub(super) fn find(
-    source: &Source,
     art: &Art,
     cells: &[Cell],
     frames: &[Option<IndexedFrame>],
@@ -98,13 +94,13 @@ pub(super) fn find(
             color,
             pixels,
             frame,
-            position: cells[frame].in_source([x as u32, y as u32]),
+            position: cells[frame].in_source([x as i64, y as i64]),
             nearest,
             shade: shade.flatten(),
         }
     };
     (!found.is_empty()).then(|| StrayReport {
-        file: source.to_string(),
+        file: String::new(),
         strays: found.iter().take(LISTED).map(describe).collect(),
         colors: found.len(),
         has_profile: art.has_profile,
@@ -139,11 +135,11 @@ pub(in crate::convert) fn warning(reports: &[StrayReport]) -> Option<String> {
 }
 
 /// The sheet dimmed, with its strays in magenta, or `None` if it has none.
-pub(in crate::convert) fn mark(art: &Art, classifier: &Classifier<'_>) -> Option<Image> {
+pub(in crate::convert) fn mark(mut art: Art, classifier: &Classifier<'_>) -> Option<Image> {
+    let mut picture = std::mem::replace(&mut art.image, Image::new(0, 0));
     let is_stray =
-        |pixel| matches!(classifier.meaning(art, pixel), Ok(Meaning::Fixed(color)) if classifier.is_stray(color));
-    art.image.pixels().iter().find(|&&pixel| is_stray(pixel))?;
-    let mut picture = art.image.clone();
+        |pixel| matches!(classifier.meaning(&art, pixel), Ok(Meaning::Fixed(color)) if classifier.is_stray(color));
+    picture.pixels().iter().find(|&&pixel| is_stray(pixel))?;
     for pixel in picture.pixels_mut() {
         let dimmed = art.color(*pixel).faded(80).over(Color::hex(0x202020));
         *pixel = if is_stray(*pixel) { Color::hex(0xff00ff) } else { dimmed };

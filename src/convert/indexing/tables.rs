@@ -5,10 +5,9 @@
 
 use std::{collections::VecDeque, hash::Hash};
 
-use crate::{
-    convert::HashMap,
-    pack::{Depth, Span},
-};
+use foldhash::HashMap;
+
+use crate::pack::{Depth, Span};
 
 pub(super) struct Tables<T> {
     tables: Vec<Vec<T>>,

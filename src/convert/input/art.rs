@@ -1,5 +1,20 @@
-use super::memory::{Room, room_for};
-use crate::{Animation, Color, Error, Image, Result, limits};
+use super::timeline::Timeline;
+use crate::{
+    Animation, Color, Error, Image, Result,
+    convert::{budget::Room, fault::Fault, warning::Concern},
+    limits,
+};
+
+/// What a reader is to return, and to accept.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::convert) enum Mode {
+    /// Exact colours. Lossy formats are refused.
+    Exact,
+    /// The palette slots of indexed art, as [`Art::slots`] describes.
+    Slots,
+    /// Colours from any format.
+    Lossy,
+}
 
 /// A decoded file.
 #[derive(Clone, Debug)]
@@ -12,6 +27,10 @@ pub(in crate::convert) struct Art {
     /// The palette of indexed art whose slots were asked for. Each pixel then holds its slot as red.
     pub slots: Option<Vec<Color>>,
     pub has_profile: bool,
+    /// How many layers were flattened into the image.
+    pub layers: usize,
+    pub concerns: Vec<Concern>,
+    pub(super) timeline: Timeline,
 }
 
 /// A frame's rectangle in [`Art::image`].
@@ -24,10 +43,33 @@ pub(in crate::convert) struct Cell {
     pub source: ([i64; 2], bool),
 }
 
+impl Mode {
+    /// One pixel over another. Colours `blend`; slots can only cover.
+    pub(super) fn layer(self, below: Color, above: Color, blend: impl FnOnce(Color, Color) -> Color) -> Result<Color> {
+        match self {
+            Self::Exact | Self::Lossy => Ok(blend(below, above)),
+            Self::Slots if above.a == 0 => Ok(below),
+            Self::Slots if above.a == 255 || below.a == 0 => Ok(above),
+            Self::Slots => {
+                Err(Error::input("its layers blend into colours that have no slot, so it cannot be `indexed = true`"))
+            }
+        }
+    }
+
+    pub(super) fn allow_lossy(self, format: &str) -> Result<()> {
+        if self == Self::Lossy {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "{format} is lossy, so its colours no longer match the palette exactly. Use the original art, or \
+             bring this file onto the palette with `palswap snap`"
+        )))
+    }
+}
+
 impl Art {
-    /// A transparent sheet with frames of these sizes side by side, and room for
-    /// `working` more bytes.
-    pub fn strip(sizes: impl IntoIterator<Item = [u32; 2]>, working: usize) -> Result<(Self, Room)> {
+    /// A transparent sheet with frames of these sizes side by side.
+    pub fn strip(sizes: impl IntoIterator<Item = [u32; 2]>, room: &Room<'_>) -> Result<Self, Fault> {
         let (mut cells, mut width, mut height) = (Vec::new(), 0, 0);
         for size in sizes {
             check_size(size)?;
@@ -37,31 +79,33 @@ impl Art {
             limits::check(cells.len(), limits::FRAMES, "frames in a pack")?;
         }
         if cells.is_empty() {
-            return Err(Error::input("it has no frames"));
+            return Err(Fault::input("it has no frames"));
         }
-        let room = room_for(rgba_bytes([width, height]).saturating_add(working))?;
-        Ok((Self { cells, ..Image::new(width, height).into() }, room))
+        room.take(rgba_bytes([width, height]))?;
+        Ok(Self { cells, ..Image::try_new(width, height)?.into() })
     }
 
-    pub fn set_frame(&mut self, frame: usize, image: &Image) {
-        self.image.paste(image, self.cells[frame].position[0], 0);
+    pub(super) fn set_timeline(&mut self, timeline: Timeline) -> Result<()> {
+        (self.animations, self.timeline) = (timeline.animations()?, timeline);
+        Ok(())
     }
 
-    /// Each key is a frame and the pivot from that frame on.
-    pub fn set_pivots(&mut self, mut keys: Vec<(u32, [f32; 2])>) {
+    /// Each key is a frame of a sprite, and the pivot from that frame on. `frames` are numbers in that
+    /// sprite, and of cells.
+    pub(super) fn set_pivots(&mut self, keys: &[(u32, [f32; 2])], frames: impl Iterator<Item = (u32, u32)>) {
+        let mut keys = keys.to_vec();
         keys.sort_by_key(|&(frame, _)| frame);
-        for (cell, number) in self.cells.iter_mut().zip(0..) {
+        for (number, cell) in frames {
             let so_far = &keys[..keys.partition_point(|&(frame, _)| frame <= number)];
+            let cell = &mut self.cells[cell as usize];
             cell.pivot = so_far.last().or(keys.first()).map(|&(_, pivot)| pivot).or(cell.pivot);
         }
     }
 
     /// The colour that a pixel of the image stands for.
     pub fn color(&self, pixel: Color) -> Color {
-        self.slots
-            .as_ref()
-            .and_then(|slots| slots.get(usize::from(pixel.r)))
-            .map_or(pixel, |color| color.with_alpha(pixel.a))
+        let Some(slots) = &self.slots else { return pixel };
+        slots.get(usize::from(pixel.r)).unwrap_or(&Color::BLACK).with_alpha(pixel.a)
     }
 }
 
@@ -74,6 +118,9 @@ impl From<Image> for Art {
             animations: Vec::new(),
             slots: None,
             has_profile: false,
+            layers: 1,
+            concerns: Vec::new(),
+            timeline: Timeline::default(),
         }
     }
 }
@@ -85,12 +132,12 @@ impl Cell {
 
     pub fn part(&self, offset: [u32; 2], size: [u32; 2]) -> Self {
         let position = [0, 1].map(|axis| self.position[axis] + offset[axis]);
-        Self { position, size, pivot: self.pivot, source: (self.in_source(offset), self.source.1) }
+        Self { position, size, pivot: self.pivot, source: (self.in_source(offset.map(i64::from)), self.source.1) }
     }
 
     /// Where one of its pixels is in the source file.
-    pub fn in_source(&self, pixel: [u32; 2]) -> [i64; 2] {
-        let (([left, top], turned), [x, y]) = (self.source, pixel.map(i64::from));
+    pub fn in_source(&self, [x, y]: [i64; 2]) -> [i64; 2] {
+        let ([left, top], turned) = self.source;
         if turned { [left - y, top + x] } else { [left + x, top + y] }
     }
 }

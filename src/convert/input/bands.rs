@@ -1,7 +1,14 @@
 use std::{borrow::Cow, path::Path};
 
-use super::{Art, Mode, open, png::Rows};
-use crate::{Image, Result};
+use super::{
+    art::{Art, Mode},
+    open::open,
+    png::Rows,
+};
+use crate::{
+    Image, Result,
+    convert::{budget::Room, fault::Fault},
+};
 
 /// A sheet, one band of rows at a time where the format allows, and otherwise whole.
 ///
@@ -13,8 +20,8 @@ pub(in crate::convert) struct Bands<'a> {
 }
 
 impl<'a> Bands<'a> {
-    pub fn open(path: &Path, mode: Mode, height: Option<u32>) -> Result<Self> {
-        open(path, mode, height).map(|(art, rest)| Self { art: Cow::Owned(art), rest })
+    pub fn open(path: &Path, bytes: Vec<u8>, mode: Mode, height: Option<u32>, room: &Room<'_>) -> Result<Self, Fault> {
+        open(path, bytes, mode, height, room).map(|(art, rest)| Self { art: Cow::Owned(art), rest })
     }
 
     pub fn whole(art: &'a Art) -> Self {
@@ -32,8 +39,9 @@ impl<'a> Bands<'a> {
 
     pub fn advance(&mut self) -> Result<()> {
         if let Some(rows) = &mut self.rest {
-            let image = &mut self.art.to_mut().image;
+            let Art { image, concerns, .. } = self.art.to_mut();
             *image = rows.next(image.height(), std::mem::replace(image, Image::new(0, 0)).into_bytes())?;
+            *concerns = rows.concerns();
         }
         Ok(())
     }

@@ -34,3 +34,19 @@ impl<'a> Bytes<'a> {
         self.array().map(u32::from_le_bytes)
     }
 }
+
+/// The kind and data of each chunk of a RIFF list.
+pub(super) fn riff_chunks(bytes: &[u8]) -> impl Iterator<Item = ([u8; 4], &[u8])> {
+    let mut bytes = Bytes(bytes);
+    std::iter::from_fn(move || {
+        let (kind, len) = (bytes.array().ok()?, bytes.u32().ok()? as usize);
+        let data = bytes.take(len).ok()?;
+        _ = bytes.skip(len % 2);
+        Some((kind, data))
+    })
+}
+
+/// A VGA channel, from 0 to 63, as a byte.
+pub(super) fn widen_six_bits(channel: u8) -> u8 {
+    channel << 2 | channel >> 4
+}

@@ -4,28 +4,34 @@ use std::path::Path;
 
 use color_spaces::{ColorSpace, Lab};
 
-use super::{Mode, aseprite, bytes::Bytes, contents, has_extension, raster::chunks, read, swatches, widen_six_bits};
-use crate::{Color, Error, Result, limits};
+use super::{
+    aseprite,
+    bytes::{Bytes, riff_chunks, widen_six_bits},
+    decode::has_extension,
+    swatches::{self, Slots},
+};
+use crate::{Color, Error, Result, convert::files::contents, limits};
 
 /// Reads the colours of a palette file, in order: GPL, JASC, RIFF, raw VGA, ACT, Adobe ASE, HEX,
-/// paint.net, an Aseprite file's palette, or a picture of swatches.
+/// paint.net, an Aseprite file's or an indexed sprite's palette, or a picture of swatches.
 pub fn read_palette(path: impl AsRef<Path>) -> Result<Vec<Color>> {
-    let path = path.as_ref();
-    let colors = contents(path, limits::TEXT_BYTES).and_then(|bytes| parse(path, &bytes));
-    let colors =
-        colors.and_then(
-            |colors| if colors.is_empty() { Err(Error::input("the palette has no colours")) } else { Ok(colors) },
-        );
-    colors.map_err(|error| error.about(path.display()))
+    Ok(read_slots(path.as_ref())?.into_iter().flatten().collect())
 }
 
-fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
+pub(in crate::convert) fn read_slots(path: &Path) -> Result<Slots> {
+    let read = || {
+        let slots = parse(path, &contents(path, limits::TEXT_BYTES)?)?;
+        if slots.iter().all(Option::is_none) { Err(Error::input("the palette has no colours")) } else { Ok(slots) }
+    };
+    read().map_err(|error| error.about(path.display()))
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Slots> {
     // Names and comments can be in any encoding; they are not used.
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
     let is_text = !bytes.iter().any(|&byte| byte < b'\t');
-    let picture = || Ok(swatches::rows(&read(path, Mode::Exact)?.image).concat());
-    match bytes {
+    let colors = match bytes {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'P', b'A', b'L', b' ', rest @ ..] => riff(rest),
         [b'A', b'S', b'E', b'F', rest @ ..] => adobe_swatches(Bytes(rest)),
         [_, _, _, _, 0xe0, 0xa5, ..]
@@ -35,14 +41,15 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
         }
         _ if text.starts_with("GIMP Palette") => gimp(text),
         _ if text.starts_with("JASC-PAL") => jasc(text),
-        [0x89, b'P', b'N', b'G', ..] => picture(),
+        [0x89, b'P', b'N', b'G', ..] => return swatches::slots(path, bytes),
         _ if matches!(bytes.len(), 768 | 772) && !(is_text && hex(path, text).is_ok()) => raw(path, bytes),
         _ if is_text => hex(path, text),
-        _ if image::guess_format(bytes).is_ok() => picture(),
+        _ if image::guess_format(bytes).is_ok() => return swatches::slots(path, bytes),
         _ => Err(Error::input(
             "this is not a palette that palswap reads: GPL, JASC, RIFF, VGA, ACT, ASE, HEX or paint.net, with any text as UTF-8",
         )),
-    }
+    };
+    Ok(colors?.into_iter().map(Some).collect())
 }
 
 /// The lines that say something, with their numbers.
@@ -117,7 +124,7 @@ fn raw(path: &Path, bytes: &[u8]) -> Result<Vec<Color>> {
 }
 
 fn riff(bytes: &[u8]) -> Result<Vec<Color>> {
-    let mut data = Bytes(chunks(bytes).find(|(kind, _)| kind == b"data").unwrap_or_default().1);
+    let mut data = Bytes(riff_chunks(bytes).find(|(kind, _)| kind == b"data").unwrap_or_default().1);
     (0..data.skip(2)?.u16()?).map(|_| data.array().map(|[r, g, b, _flags]| Color::rgba(r, g, b, 255))).collect()
 }
 

@@ -1,27 +1,48 @@
-//! PNG and APNG. Palettes are expanded and frames composed here, because the libraries turn a bad
-//! index black, and move translucent colours when they blend.
+//! PNG and APNG. Palettes are expanded and frames composed here, because the libraries hide a bad
+//! index, and move translucent colours when they blend.
 
 use std::{array::from_fn, io::Cursor};
 
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 
-use super::{Art, Mode, art::rgba_bytes, check_size, memory::room_for, tags};
-use crate::{Color, Error, Image, Result};
+use super::{
+    art::{Art, Mode, check_size, rgba_bytes},
+    compose::{Dispose, Patch, compose},
+};
+use crate::{
+    Color, Error, Image, Result,
+    convert::{budget::Room, fault::Fault, warning::Concern},
+    memory,
+};
 
 type Reader = png::Reader<Cursor<Vec<u8>>>;
 
 /// The rows of a still picture that are yet to be decoded.
 pub(super) struct Rows {
     reader: Reader,
-    table: Vec<Color>,
+    table: Table,
     top: u32,
     /// The samples of a band of indexed art, whose memory the next band takes.
     indices: Vec<u8>,
 }
 
+/// What the indices of indexed art become.
+struct Table {
+    /// For each index. Past the end of the palette they are black.
+    pixels: [Color; 256],
+    colors: usize,
+    /// The first pixel that was past it.
+    past_palette: Option<Concern>,
+}
+
 /// With `band`, a picture that is a whole number of bands high may come back as only its first,
 /// with the rows that follow.
-pub(super) fn read(bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art, Option<Rows>)> {
+pub(super) fn read(
+    bytes: Vec<u8>,
+    mode: Mode,
+    band: Option<u32>,
+    room: &Room<'_>,
+) -> Result<(Art, Option<Rows>), Fault> {
     let mut options = png::DecodeOptions::default();
     // Skipping a damaged tRNS chunk would make the art opaque.
     options.set_skip_ancillary_crc_failures(false);
@@ -37,29 +58,42 @@ pub(super) fn read(bytes: Vec<u8>, mode: Mode, band: Option<u32>) -> Result<(Art
     let has_profile = info.icc_profile.is_some() || (info.gama_chunk.is_some() && info.srgb.is_none());
     let palette = if indexed { palette(info)? } else { Vec::new() };
     let slots = (indexed && mode == Mode::Slots).then(|| palette.clone());
-    let table = match slots {
-        Some(_) => palette.iter().zip(0..=255).map(|(color, slot)| Color::rgba(slot, 0, 0, color.a)).collect(),
-        None => palette,
+    let pixel = |slot: usize| {
+        let color = palette.get(slot).copied().unwrap_or(Color::BLACK);
+        if slots.is_some() { Color::rgba(slot as u8, 0, 0, color.a) } else { color }
     };
+    let mut table = Table { pixels: from_fn(pixel), colors: palette.len(), past_palette: None };
     let band = band.filter(|&band| !info.interlaced && band < size[1] && size[1].checked_rem(band) == Some(0));
-    let (art, rows) = match (info.animation_control, band) {
-        (Some(control), _) if control.num_frames > 0 => (animated(&mut reader, size, &table, control, mode)?, None),
-        (_, Some(band)) => {
-            let _room = room_for(working_bytes(&reader, band))?;
-            let mut rows = Rows { reader, table, top: 0, indices: Vec::new() };
-            (rows.next(band, Vec::new())?.into(), Some(rows))
+    let animation = info.animation_control.filter(|control| control.num_frames > 0);
+    if let (None, Some(band)) = (animation, band) {
+        room.take(working_bytes(&reader, band))?;
+        let mut rows = Rows { reader, table, top: 0, indices: Vec::new() };
+        let art = rows.next(band, Vec::new())?.into();
+        return Ok((Art { slots, has_profile, concerns: rows.concerns(), ..art }, Some(rows)));
+    }
+    room.take(working_bytes(&reader, size[1]))?;
+    let art = match animation {
+        Some(control) => {
+            let art = Art::strip((0..control.num_frames).map(|_| size), room)?;
+            animated(&mut reader, &mut table, art, control.num_plays, mode)?
         }
-        _ => {
-            let _room = room_for(working_bytes(&reader, size[1]))?;
-            (picture(&mut reader, &table)?.into(), None)
-        }
+        None => picture(&mut reader, &mut table)?.into(),
     };
-    Ok((Art { slots, has_profile, ..art }, rows))
+    Ok((Art { slots, has_profile, concerns: Vec::from_iter(table.past_palette), ..art }, None))
+}
+
+pub(super) fn is_indexed(bytes: &[u8]) -> bool {
+    png::Decoder::new(Cursor::new(bytes)).read_header_info().is_ok_and(|info| info.color_type == ColorType::Indexed)
 }
 
 impl Rows {
     pub fn full_height(&self) -> u32 {
         self.reader.info().height
+    }
+
+    /// About the rows so far.
+    pub fn concerns(&self) -> Vec<Concern> {
+        Vec::from_iter(self.table.past_palette.clone())
     }
 
     /// The next `height` rows, in the memory of `spare`.
@@ -68,7 +102,7 @@ impl Rows {
         let line_size = self.reader.output_line_size(width).unwrap_or_default();
         let is_indexed = color_type == ColorType::Indexed;
         let samples = if is_indexed { &mut self.indices } else { &mut spare };
-        samples.resize(line_size * height as usize, 0);
+        resize(samples, line_size * height as usize)?;
         for line in samples.chunks_mut(line_size) {
             self.reader.read_row(line).map_err(damaged)?;
         }
@@ -79,11 +113,20 @@ impl Rows {
         }
         let output = png::OutputInfo { width, height, color_type, bit_depth, line_size };
         if is_indexed {
-            expand(&self.indices, &output, &self.table, self.top - height, spare)
+            expand(&self.indices, &output, &mut self.table, self.top - height, spare)
         } else {
             to_rgba(spare, &output)
         }
     }
+}
+
+/// What it then holds is to be overwritten.
+fn resize(buffer: &mut Vec<u8>, len: usize) -> Result<()> {
+    if buffer.capacity() < len {
+        *buffer = memory::zeroed(len)?;
+    }
+    buffer.resize(len, 0);
+    Ok(())
 }
 
 /// What decoding so many rows takes: their samples, and RGBA too unless it can be made in place.
@@ -109,9 +152,9 @@ fn palette(info: &png::Info<'_>) -> Result<Vec<Color>> {
     Ok(colors.iter().zip(alphas).map(|(&[r, g, b], &a)| Color::rgba(r, g, b, a)).collect())
 }
 
-/// The next picture in the file. `table` has the colours of indexed art.
-fn picture(reader: &mut Reader, table: &[Color]) -> Result<Image> {
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+/// The next picture in the file.
+fn picture(reader: &mut Reader, table: &mut Table) -> Result<Image> {
+    let mut samples = memory::zeroed(reader.output_buffer_size().unwrap_or_default())?;
     let output = reader.next_frame(&mut samples).map_err(damaged)?;
     samples.truncate(output.buffer_size());
     match output.color_type {
@@ -134,8 +177,8 @@ fn to_rgba(mut samples: Vec<u8>, output: &png::OutputInfo) -> Result<Image> {
 }
 
 /// Looks up indexed `samples` into the memory of `spare`. They start at row `top` of the file.
-fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color], top: u32, mut spare: Vec<u8>) -> Result<Image> {
-    spare.resize(rgba_bytes([output.width, output.height]), 0);
+fn expand(samples: &[u8], output: &png::OutputInfo, table: &mut Table, top: u32, mut spare: Vec<u8>) -> Result<Image> {
+    resize(&mut spare, rgba_bytes([output.width, output.height]))?;
     let mut image = Image::from_bytes(output.width, output.height, spare)?;
     let rows = samples.chunks(output.line_size).zip(image.pixels_mut().chunks_mut(output.width as usize)).zip(top..);
     match output.bit_depth {
@@ -143,29 +186,24 @@ fn expand(samples: &[u8], output: &png::OutputInfo, table: &[Color], top: u32, m
         BitDepth::Two => expand_rows::<4>(rows, table),
         BitDepth::Four => expand_rows::<2>(rows, table),
         BitDepth::Eight | BitDepth::Sixteen => expand_rows::<1>(rows, table),
-    }?;
+    }
     Ok(image)
 }
 
 /// Each byte is looked up whole, as its `N` pixels.
-fn expand_rows<'a, const N: usize>(
-    rows: impl Iterator<Item = ((&'a [u8], &'a mut [Color]), u32)>,
-    table: &[Color],
-) -> Result<()> {
+fn expand_rows<'a, const N: usize>(rows: impl Iterator<Item = ((&'a [u8], &'a mut [Color]), u32)>, table: &mut Table) {
     let index = |byte: u8, place: usize| byte << (place * 8 / N) >> (8 - 8 / N);
-    let color = |byte, place| table.get(usize::from(index(byte as u8, place))).copied().unwrap_or_default();
+    let color = |byte, place| table.pixels[usize::from(index(byte as u8, place))];
     let colors: [[Color; N]; 256] = from_fn(|byte| from_fn(|place| color(byte, place)));
-    let is_past = |index: u8| usize::from(index) >= table.len();
+    let is_past = |index: u8| usize::from(index) >= table.colors;
     for ((bytes, row), y) in rows {
         // The quick test also sees the bits after the row's end, which may hold anything.
-        if (0..N).any(|place| is_past(bytes.iter().fold(0, |highest, &byte| index(byte, place).max(highest))))
+        if table.past_palette.is_none()
+            && (0..N).any(|place| is_past(bytes.iter().fold(0, |highest, &byte| index(byte, place).max(highest))))
             && let Some((x, index)) =
                 (0..row.len()).map(|x| (x, index(bytes[x / N], x % N))).find(|&(_, index)| is_past(index))
         {
-            let colors = table.len();
-            return Err(Error::Input(format!(
-                "the PNG is damaged: the pixel at {x},{y} has index {index}, past its palette of {colors}"
-            )));
+            table.past_palette = Some(Concern::PastPalette { pixel: [x as u32, y], index, colors: table.colors });
         }
         let (whole, rest) = row.as_chunks_mut::<N>();
         whole.iter_mut().zip(bytes).for_each(|(pixels, &byte)| *pixels = colors[usize::from(byte)]);
@@ -173,50 +211,29 @@ fn expand_rows<'a, const N: usize>(
             rest.copy_from_slice(&colors[usize::from(last)][..rest.len()]);
         }
     }
-    Ok(())
 }
 
-fn animated(
-    reader: &mut Reader,
-    size: [u32; 2],
-    table: &[Color],
-    control: png::AnimationControl,
-    mode: Mode,
-) -> Result<Art> {
-    let (mut art, _room) = Art::strip((0..control.num_frames).map(|_| size), working_bytes(reader, size[1]))?;
+fn animated(reader: &mut Reader, table: &mut Table, art: Art, plays: u32, mode: Mode) -> Result<Art> {
     if reader.info().frame_control.is_none() {
         // The still picture for viewers that cannot animate is not one of the frames.
         picture(reader, table)?;
     }
-    let mut micros = Vec::new();
-    // Each frame is composed in its own cell, over what the one before it leaves.
-    for number in 0..art.cells.len() as u32 {
+    let patch = |_| {
         let picture = picture(reader, table)?;
         let frame =
             reader.info().frame_control.ok_or_else(|| Error::input("the APNG is damaged: a frame has no header"))?;
-        let is_last = number + 1 == control.num_frames;
-        for (x, y) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))) {
-            let here = (number * size[0] + x, y);
-            let mut left = art.image[here];
-            let inside = (x.wrapping_sub(frame.x_offset), y.wrapping_sub(frame.y_offset));
-            if inside.0 < picture.width() && inside.1 < picture.height() {
-                art.image[here] = match frame.blend_op {
-                    BlendOp::Source => picture[inside],
-                    BlendOp::Over => mode.layer(left, picture[inside], |below, above| above.over(below))?,
-                };
-                left = match frame.dispose_op {
-                    DisposeOp::None => art.image[here],
-                    DisposeOp::Background => Color::CLEAR,
-                    DisposeOp::Previous => left,
-                };
-            }
-            if !is_last {
-                art.image[(here.0 + size[0], y)] = left;
-            }
-        }
         let per_second = if frame.delay_den == 0 { 100 } else { frame.delay_den };
-        micros.push(tags::micros(f64::from(frame.delay_num) / f64::from(per_second)));
-    }
-    art.animations = tags::animations(Vec::new(), &micros, u32::from(control.num_plays == 1))?;
-    Ok(art)
+        Ok(Patch {
+            picture,
+            position: [frame.x_offset, frame.y_offset],
+            blends: frame.blend_op == BlendOp::Over,
+            dispose: match frame.dispose_op {
+                DisposeOp::None => Dispose::Keep,
+                DisposeOp::Background => Dispose::Clear,
+                DisposeOp::Previous => Dispose::Restore,
+            },
+            seconds: f64::from(frame.delay_num) / f64::from(per_second),
+        })
+    };
+    compose(art, plays, patch, |below, above| mode.layer(below, above, |below, above| above.over(below)))
 }

@@ -1,233 +1,204 @@
 //! Adding a learned range to a manifest, without disturbing its comments or layout.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
+use foldhash::HashSet;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
-use super::{carried::Carried, shades::Shades};
+use super::{original::Original, shades::Shades};
 use crate::{
-    Color, Error, Result,
-    convert::{
-        Converter, SheetOptions,
-        converter::Source,
-        in_file,
-        manifest::{self, Finder, Found},
-    },
+    Color, Result,
+    convert::{fault::in_file, files::Finder, input, manifest::Entry},
 };
 
-pub(super) struct Draft<'a> {
-    path: &'a Path,
-    original: String,
-    document: DocumentMut,
-    /// The manifest as it was, and its sheets by their real paths.
-    before: Converter,
-    sheets: BTreeMap<PathBuf, Source>,
+/// What is to change.
+pub struct Edit<'a> {
+    pub original: &'a Original,
+    pub range: &'a str,
+    pub ramps: &'a [String],
+    pub shades: &'a Shades,
+    /// The names of the sheets that get the range, by the entry whose options they keep.
+    pub learned: BTreeMap<Option<usize>, Vec<String>>,
+    /// The names that the old entries must no longer take: those, and the files that they replace.
+    pub leaving: HashSet<String>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn open(path: &'a Path, range: &str) -> Result<Self> {
-        let original = if path.exists() { manifest::text(path)? } else { String::new() };
-        let document: DocumentMut = original.parse().map_err(in_file(path))?;
-        let before = manifest::parse(path, &original, &mut Finder::beside(path), document.contains_key("sheets"))?;
-        if before.palette.range(range).is_ok() {
-            return Err(Error::Usage(format!(
-                "it already has a range `{range}`; remove it, or learn under another name"
-            ))
-            .about(path.display()));
+/// How an old entry's patterns fare.
+#[derive(Default)]
+struct Matches {
+    /// For each pattern, whether it has a file that is not leaving.
+    still_match: Vec<bool>,
+    /// The leaving files of those patterns.
+    to_exclude: BTreeSet<String>,
+    /// The files that the entry takes.
+    taken: BTreeSet<String>,
+}
+
+impl Edit<'_> {
+    /// The manifest's new text.
+    pub fn apply(&self) -> Result<String> {
+        let manifest = &self.original.manifest;
+        let finder = &mut Finder::beside(&manifest.path);
+        let mut document: DocumentMut = manifest.text.parse().map_err(in_file(&manifest.path))?;
+        self.add_range(&mut document);
+
+        let (mut entries, mut added) = (Vec::new(), Vec::new());
+        if let Some(names) = self.learned.get(&None) {
+            added.push(self.entry_for(names, None, copy_of(&Table::new()), finder));
         }
-        let real = |source: &Source| Some((fs::canonicalize(source.path()?).ok()?, source.clone()));
-        Ok(Self { sheets: before.sources.iter().filter_map(real).collect(), path, original, document, before })
+        for (number, mut table) in take_entries(&mut document).into_iter().enumerate() {
+            let matches = self.matches(&manifest.entries[number], finder)?;
+            match self.learned.get(&Some(number)) {
+                Some(names) if matches.taken.iter().eq(BTreeSet::from_iter(names)) => {
+                    entries.push(self.with_range(table, Some(number)));
+                    continue;
+                }
+                Some(names) if matches.taken.iter().all(|name| self.leaving.contains(name)) => {
+                    entries.push(self.entry_for(names, Some(number), table, finder));
+                    continue;
+                }
+                Some(names) => added.push(self.entry_for(names, Some(number), copy_of(&table), finder)),
+                None => {}
+            }
+            if matches.still_match.contains(&true) {
+                // Water can have a team's blue, and nothing here has shown that this art should swap.
+                table.entry("ranges").or_insert_with(|| value(self.range_names(Some(number))));
+                prune(&mut table, matches);
+                entries.push(table);
+            }
+        }
+        document.insert("sheets", Item::ArrayOfTables(entries.into_iter().chain(added).collect()));
+
+        let text = document.to_string();
+        let text = if manifest.text.is_empty() { text.trim_start() } else { &text };
+        Ok(if manifest.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() })
     }
 
-    /// The shades of the ranges that the manifest already applies to any of `files`.
-    pub fn shades_applying_to(&self, files: &[PathBuf]) -> Vec<Color> {
-        let entries: BTreeSet<usize> = files.iter().filter_map(|file| Some(self.sheet(file)?.options)).collect();
-        let ranges = entries.into_iter().flat_map(|entry| self.ranges_of(&self.before.options[entry]));
-        ranges
-            .filter_map(|name| self.before.palette.range(&name).ok())
-            .flat_map(|range| range.source().colors.clone())
-            .collect()
-    }
-
-    /// Adds the range, and makes it apply to `sheets` alone, which replace all the `copies`.
-    /// Returns the bytes added.
-    pub fn add(
-        &mut self,
-        range: &str,
-        ramps: &[String],
-        shades: &Shades,
-        copies: &[Vec<PathBuf>],
-        sheets: &[(PathBuf, Carried)],
-    ) -> Result<usize> {
-        let folder = std::path::absolute(self.path).map_err(in_file(self.path))?.with_file_name("");
-        let folder =
-            fs::create_dir_all(&folder).and_then(|()| fs::canonicalize(&folder)).map_err(in_file(self.path))?;
-        // The names to list, by existing entry and by what they carry.
-        let mut groups = BTreeMap::<_, (Vec<String>, &Carried)>::new();
-        for (copies, (path, carried)) in copies.iter().zip(sheets) {
-            let real = fs::canonicalize(path).map_err(in_file(path))?;
-            let name = pathdiff::diff_paths(&real, &folder).unwrap_or(real).to_string_lossy().replace('\\', "/");
-            let old = self.sheet(&copies[0]);
-            let group =
-                groups.entry((old.map(|old| old.options), format!("{carried:?}"))).or_insert((Vec::new(), carried));
-            group.0.push(old.filter(|_| !shades.needs_new_art).map_or(name, |old| old.name.clone()));
+    fn add_range(&self, document: &mut DocumentMut) {
+        let list = |colors: Vec<Color>| value(Array::from_iter(colors.iter().map(Color::to_string)));
+        let (mut lists, mut source) = (Table::new(), self.ramps[0].clone());
+        lists.set_dotted(true);
+        if self.shades.needs_new_art {
+            source = "stand-in".into();
+            while self.ramps.contains(&source) {
+                source.push('_');
+            }
+            lists[&source] = list(self.shades.source());
         }
-        let learned = copies.iter().flatten().chain(sheets.iter().map(|(path, _)| path));
-        let learned: BTreeSet<_> = learned.filter_map(|path| fs::canonicalize(path).ok()).collect();
+        self.ramps.iter().enumerate().for_each(|(copy, ramp)| lists[ramp] = list(self.shades.ramp(copy)));
+        let key = value(self.shades.key as i64);
+        let mut range =
+            Item::Table(Table::from_iter([("source", value(source)), ("key", key), ("ramps", lists.into())]));
 
-        let mut entries = self.document.remove("sheets").unwrap_or_default().into_array_of_tables().unwrap_or_default();
-        let originals = entries.clone();
-        let range_table = range_table(ramps, shades);
-        let ranges = self.document.entry("ranges").or_insert_with(|| {
+        let ranges = document.entry("ranges").or_insert_with(|| {
             let mut table = Table::new();
             table.set_implicit(true);
             Item::Table(table)
         });
-        ranges[range] = Item::Table(range_table);
+        if ranges.is_inline_table() {
+            range.make_value();
+        }
+        ranges[self.range] = range;
+    }
 
-        let mut reused = BTreeSet::new();
-        for ((existing, _), (names, carried)) in groups {
-            let options = existing
-                .map_or_else(|| SheetOptions::default().ranges([""; 0]), |entry| self.before.options[entry].clone());
-            let own: Vec<_> = self.sheets.iter().filter(|(_, source)| Some(source.options) == existing).collect();
-            let reusable =
-                existing.filter(|&entry| own.iter().all(|(path, _)| learned.contains(*path)) && reused.insert(entry));
-            let number = reusable.unwrap_or_else(|| {
-                entries.push(copy_of(existing.and_then(|entry| originals.get(entry))));
-                entries.len() - 1
-            });
-            let Some(entry) = entries.get_mut(number) else { continue };
-            if reusable.is_none() || shades.needs_new_art || own.len() != names.len() {
-                set(entry, "files", self.patterns(names).into());
-                entry.remove("exclude");
+    fn matches(&self, entry: &Entry, finder: &mut Finder) -> Result<Matches> {
+        let mut excluded = HashSet::default();
+        for pattern in &entry.exclude {
+            excluded.extend(finder.matches(&pattern.text)?.into_iter().map(|file| file.name));
+        }
+        let mut matches = Matches::default();
+        for pattern in &entry.files {
+            let mut files = finder.matches(&pattern.text)?;
+            files.retain(|file| !excluded.contains(&file.name) && !input::is_passed_over(file));
+            let (leaving, staying): (Vec<_>, Vec<_>) =
+                files.into_iter().map(|file| file.name).partition(|name| self.leaving.contains(name));
+            let still_matches = !staying.is_empty() || leaving.is_empty();
+            if still_matches {
+                matches.to_exclude.extend(leaving.iter().cloned());
             }
-            match entry.get_mut("ranges").and_then(Item::as_array_mut) {
-                Some(list) => list.push(range),
-                None => {
-                    entry["ranges"] =
-                        value(Array::from_iter(self.ranges_of(&options).iter().map(String::as_str).chain([range])))
-                }
-            }
-            if shades.needs_new_art {
-                let choices = options.look.choices().filter_map(|choice| Some((choice.range(), choice.ramp_name()?)));
-                set(entry, "look", InlineTable::from_iter(choices.chain([(range, ramps[0].as_str())])).into());
-            }
-            carried.write(entry, &options);
+            matches.still_match.push(still_matches);
+            matches.taken.extend(leaving.into_iter().chain(staying));
         }
-        for number in (0..originals.len()).rev().filter(|number| !reused.contains(number)) {
-            let Some(entry) = entries.get_mut(number) else { continue };
-            // Water can have a team's blue, and nothing here has shown that this art should swap.
-            entry
-                .entry("ranges")
-                .or_insert_with(|| value(Array::from_iter(self.ranges_of(&self.before.options[number]))));
-            if !self.prune(entry, &learned)? {
-                entries.remove(number);
-            }
-        }
-        self.document.insert("sheets", Item::ArrayOfTables(entries));
-        Ok(self.text().len().saturating_sub(self.original.len()))
+        Ok(matches)
     }
 
-    pub fn text(&self) -> String {
-        let text = self.document.to_string();
-        let text = if self.original.is_empty() { text.trim_start() } else { &text };
-        if self.original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() }
+    /// `table`, with just these files and the new range.
+    fn entry_for(&self, names: &[String], entry: Option<usize>, mut table: Table, finder: &mut Finder) -> Table {
+        set(&mut table, "files", patterns_for(names, finder).into());
+        table.remove("exclude");
+        self.with_range(table, entry)
     }
 
-    pub fn converter(&self) -> Result<Converter> {
-        manifest::parse(self.path, &self.text(), &mut Finder::beside(self.path), true)
-    }
-
-    /// Makes an entry leave out the `learned` files, and go on building once they are deleted.
-    /// Returns whether it has any files left.
-    fn prune(&self, entry: &mut Table, learned: &BTreeSet<PathBuf>) -> Result<bool> {
-        let texts = |item: Option<&Item>| -> Vec<String> {
-            let values = item
-                .and_then(Item::as_value)
-                .map(|value| value.as_array().map_or(vec![value], |list| list.iter().collect()));
-            values.into_iter().flatten().filter_map(|value| value.as_str().map(String::from)).collect()
-        };
-        let (patterns, mut finder) = (texts(entry.get("files")), Finder::beside(self.path));
-        let (mut kept, mut excluded) = (Vec::new(), BTreeSet::new());
-        for pattern in &patterns {
-            let is_learned = |file: &Found| fs::canonicalize(&file.path).is_ok_and(|path| learned.contains(&path));
-            let (unwanted, others): (Vec<_>, Vec<_>) =
-                finder.matches(&pattern.replace('\\', "/"))?.into_iter().partition(is_learned);
-            if !others.is_empty() {
-                kept.push(pattern);
-                excluded.extend(unwanted.into_iter().map(|file| file.name));
-            }
+    fn with_range(&self, mut table: Table, entry: Option<usize>) -> Table {
+        if !table.get("ranges").is_some_and(Item::is_array) {
+            set(&mut table, "ranges", self.range_names(entry).into());
         }
-        if kept.len() < patterns.len() {
-            set(entry, "files", Array::from_iter(kept.iter().copied()).into());
+        table["ranges"].as_array_mut().into_iter().for_each(|list| list.push(self.range));
+        if self.shades.needs_new_art {
+            let look = entry.iter().flat_map(|&entry| self.original.manifest.entries[entry].options.look.choices());
+            let choices = look.filter_map(|choice| Some((choice.range(), choice.ramp_name()?)));
+            set(&mut table, "look", InlineTable::from_iter(choices.chain([(self.range, &*self.ramps[0])])).into());
         }
-        match entry.get_mut("exclude").and_then(Item::as_array_mut) {
-            Some(list) => list.extend(excluded),
-            None if excluded.is_empty() => {}
-            None => set(
-                entry,
-                "exclude",
-                one_to_a_line(&[texts(entry.get("exclude")), Vec::from_iter(excluded)].concat()).into(),
-            ),
-        }
-        Ok(!kept.is_empty())
+        table
     }
 
-    fn sheet(&self, file: &Path) -> Option<&Source> {
-        self.sheets.get(&fs::canonicalize(file).ok()?)
+    fn range_names(&self, entry: Option<usize>) -> Array {
+        entry.into_iter().flat_map(|entry| self.original.ranges_of(entry)).map(|range| range.name()).collect()
     }
+}
 
-    fn ranges_of(&self, options: &SheetOptions) -> Vec<String> {
-        options
-            .ranges
-            .clone()
-            .unwrap_or_else(|| self.before.palette.ranges.iter().map(|range| range.name.clone()).collect())
+/// The `[[sheets]]` tables, however they were written: `[sheets]` and inline tables count too.
+fn take_entries(document: &mut DocumentMut) -> ArrayOfTables {
+    let Some((key, item)) = document.remove_entry("sheets") else { return ArrayOfTables::new() };
+    let as_one = |item: Item| ArrayOfTables::from_iter(item.into_table());
+    let mut entries = item.into_array_of_tables().unwrap_or_else(as_one);
+    entries.iter_mut().for_each(|table| table.set_dotted(false));
+    let comment = key.leaf_decor().prefix().filter(|text| text.as_str().is_some_and(|text| text.contains('#')));
+    if let (Some(first), Some(comment)) = (entries.get_mut(0), comment) {
+        first.decor_mut().set_prefix(comment.clone());
     }
+    entries
+}
 
-    /// One pattern if it matches exactly these files, so that new art is picked up. Else the list.
-    fn patterns(&self, mut names: Vec<String>) -> Array {
-        names.sort();
-        let (first, last) = (&names[0], &names[names.len() - 1]);
-        let shared =
-            first.match_indices('/').map(|(slash, _)| &first[..=slash]).rfind(|folder| last.starts_with(folder));
-        let pattern = format!("{}**/*.png", shared.unwrap_or_default());
-        let is_exact = |pattern: &str| {
-            Finder::beside(self.path).matches(pattern).is_ok_and(|found| found.iter().map(|file| &file.name).eq(&names))
-        };
-        if shared.is_some_and(|folder| !folder.ends_with("../")) && is_exact(&pattern) {
-            Array::from_iter([pattern])
-        } else {
-            one_to_a_line(&names)
-        }
+/// Makes an entry leave out the leaving files, and go on building once they are deleted.
+fn prune(table: &mut Table, Matches { still_match, to_exclude, .. }: Matches) {
+    if let Some(patterns) = table["files"].as_array_mut() {
+        let mut still_match = still_match.into_iter();
+        patterns.retain(|_| still_match.next().unwrap_or(true));
+    }
+    // Once a file is gone, brackets in its name would read as a pattern.
+    let mut names: Vec<_> = to_exclude.iter().map(|name| glob::Pattern::escape(name)).collect();
+    if let Some(list) = table.get_mut("exclude").and_then(Item::as_array_mut) {
+        list.extend(names);
+    } else if !names.is_empty() {
+        names.splice(..0, table.get("exclude").and_then(Item::as_str).map(String::from));
+        set(table, "exclude", one_to_a_line(&names).into());
+    }
+}
+
+/// One pattern if it matches exactly these files, so that new art is picked up. Else the list.
+fn patterns_for(names: &[String], finder: &mut Finder) -> Array {
+    let mut names = names.to_vec();
+    names.sort();
+    let (first, last) = (&names[0], &names[names.len() - 1]);
+    let mut folders = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
+    let shared = folders.rfind(|folder| last.starts_with(folder)).filter(|folder| !folder.ends_with("../"));
+    let is_exact = |pattern: &String| {
+        let found = finder.matches(pattern).unwrap_or_default();
+        found.iter().map(|file| &file.name).eq(&names) && !found.iter().any(input::is_passed_over)
+    };
+    match shared.map(|folder| format!("{folder}**/*.png")).filter(is_exact) {
+        Some(pattern) => Array::from_iter([pattern]),
+        None => one_to_a_line(&names),
     }
 }
 
 /// A new entry, with the options of `old`.
-fn copy_of(old: Option<&Table>) -> Table {
+fn copy_of(old: &Table) -> Table {
     let mut new = Table::from_iter([("files", Array::new())]);
-    let options = old.into_iter().flatten().filter(|(key, _)| *key != "files");
+    let options = old.iter().filter(|(key, _)| *key != "files");
     new.extend(options.filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?))));
     new
-}
-
-fn range_table(ramps: &[String], shades: &Shades) -> Table {
-    let list = |colors: Vec<Color>| value(Array::from_iter(colors.iter().map(Color::to_string)));
-    let mut lists = Table::new();
-    lists.set_dotted(true);
-    let mut source = ramps[0].clone();
-    if shades.needs_new_art {
-        source = "stand-in".into();
-        while ramps.contains(&source) {
-            source.push('_');
-        }
-        lists[&source] = list(shades.source());
-    }
-    ramps.iter().enumerate().for_each(|(copy, ramp)| lists[ramp] = list(shades.ramp(copy)));
-    Table::from_iter([("source", value(source)), ("key", value(shades.key as i64)), ("ramps", Item::Table(lists))])
 }
 
 /// Replaces a value, and keeps the comment on its line.

@@ -8,8 +8,8 @@ use std::{
 use crate::{
     Error, Result,
     convert::{
-        input::{files_of, is_picture},
-        manifest::{Finder, Found},
+        files::{Finder, Found, paths},
+        input::is_picture,
     },
 };
 
@@ -34,7 +34,9 @@ pub enum Variants {
 pub(super) struct Pairing {
     pub ramps: Vec<String>,
     pub groups: Vec<Group>,
-    pub unpaired: Vec<(PathBuf, String)>,
+    /// For each ramp, the folders that are its alone.
+    pub folders: Vec<Vec<PathBuf>>,
+    pub unpaired: BTreeMap<PathBuf, String>,
 }
 
 /// One picture: its name within the reference's folder, and its file for each ramp.
@@ -45,16 +47,6 @@ pub(super) struct Group {
 
 /// The ramps, each one's files, and for a pattern the files that would match with any name.
 type Candidates = (Vec<String>, Vec<Vec<Found>>, Option<Vec<Found>>);
-
-impl Group {
-    /// What a manifest lists for each copy: the JSON sheet beside it if they all have one, or else itself.
-    pub fn listed(&self) -> Vec<PathBuf> {
-        let json = |path: &PathBuf| {
-            Some(path.with_extension("json")).filter(|json| files_of(json).nth(1).as_ref() == Some(path))
-        };
-        self.paths.iter().map(json).collect::<Option<_>>().unwrap_or_else(|| self.paths.clone())
-    }
-}
 
 impl Variants {
     pub(super) fn pair(&self) -> Result<Pairing> {
@@ -90,7 +82,21 @@ impl Variants {
             unpaired.entry(file.path.clone()).or_insert_with(|| format!("there is no copy in {}", ramps[0]));
         }
         groups.iter().flat_map(|group| &group.paths).for_each(|path| _ = unpaired.remove(path));
-        Ok(Pairing { ramps, groups, unpaired: unpaired.into_iter().collect() })
+        let folders = (0..ramps.len()).map(|ramp| self.folders_of(ramp, &names[ramp], &files[ramp])).collect();
+        Ok(Pairing { ramps, groups, folders, unpaired })
+    }
+
+    /// For a pattern, they are the folders of the ramp's `name` that its `files` were found in.
+    fn folders_of(&self, ramp: usize, name: &str, files: &[Found]) -> Vec<PathBuf> {
+        if let Self::Folders(folders) = self {
+            return vec![folders[ramp].1.clone()];
+        }
+        let is_named = |folder: &&Path| folder.file_name().is_some_and(|own| plain(&own.to_string_lossy()) == name);
+        let folder = |file: &Found| {
+            let below_root = file.path.ancestors().skip(1).take(file.name.matches('/').count());
+            below_root.filter(is_named).last().map(Path::to_owned)
+        };
+        BTreeSet::from_iter(files.iter().filter_map(folder)).into_iter().collect()
     }
 
     fn find(&self) -> Result<Candidates> {
@@ -99,7 +105,7 @@ impl Variants {
             if found.is_empty() { Err(Error::Input(format!("{place}: no pictures were found"))) } else { Ok(found) }
         };
         let (pattern, ramps) = match self {
-            Self::Pattern { pattern, ramps } => (pattern.replace('\\', "/"), ramps),
+            Self::Pattern { pattern, ramps } => (paths::portable(pattern), ramps),
             Self::Folders(folders) => {
                 let files =
                     folders.iter().map(|(_, folder)| pictures(&mut Finder::new(folder), "**", &folder.display()));
@@ -163,6 +169,11 @@ fn neighbours(reference: &str, files: &[Found]) -> Vec<String> {
 /// In lower case, with one kind of separator.
 fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', ' '], "-")
+}
+
+/// A name that may hold a ramp's, in a form that is the same for every ramp.
+pub(super) fn without_name(name: &str, ramp: &str) -> String {
+    if ramp.is_empty() { name.into() } else { blanked(name, &[&plain(ramp)], false) }
 }
 
 /// The path with `names` blanked out: only where they are whole words, or everywhere.

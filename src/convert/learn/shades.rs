@@ -1,11 +1,11 @@
 //! Finding the shades: each distinct way in which a pixel differs among the copies is one.
 
-use std::collections::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     Color, Error, Image, Result,
     color::{any_visible, oklab::Lch},
-    convert::{HashMap, input::Art},
+    convert::input::Art,
     limits,
 };
 
@@ -18,7 +18,7 @@ pub(super) struct Survey {
     /// With the number of pixels.
     roles: HashMap<Role, u64>,
     /// The RGB of the pixels that are the same in every copy.
-    fixed: HashSet<Color, foldhash::fast::RandomState>,
+    fixed: HashSet<Color>,
 }
 
 pub(super) struct Shades {

@@ -1,85 +1,66 @@
 //! The manifest's `[[sheets]]`.
 
+use std::ops::Range;
+
 use super::{
-    Finder,
-    node::{Fields, Node, Pair},
-    palette::choices,
+    document::Mistake,
+    node::{Fields, Node, Pair, Parsed},
+    palette::Names,
 };
-use crate::{
-    Error, Palette, Playback, Result,
-    convert::{
-        Converter, HashMap, SheetOptions,
-        converter::{Origin, Source},
-    },
-    limits,
-};
+use crate::{Error, Palette, Playback, Result, convert::options::SheetOptions, limits};
 
-pub(super) fn read(top: &Fields<'_>, finder: &mut Finder, converter: &mut Converter) -> Result<()> {
-    let entries = top.get("sheets").map(|sheets| sheets.items()).unwrap_or_default();
-    if entries.is_empty() {
-        return Err(top.table.fault("the manifest needs a [[sheets]] entry, with `files = [\"*.png\"]` or the like"));
-    }
-    // For each file, the entry and the pattern that took it.
-    let mut taken: HashMap<String, (usize, Node<'_>)> = HashMap::default();
-    for (number, entry) in entries.iter().enumerate() {
-        let fields = entry.fields(&["files", "exclude", "grid", "pivot", "ranges", "look", "indexed", "animations"])?;
-        converter.options.push(options(&fields, &converter.palette)?);
-
-        let mut excluded = std::collections::HashSet::new();
-        for pattern in fields.get("exclude").iter().flat_map(Node::items) {
-            excluded.extend(pattern.blame(finder.matches(&pattern.path()?))?.into_iter().map(|found| found.name));
-        }
-        let patterns = fields.require("files")?;
-        if patterns.items().is_empty() {
-            return Err(patterns.fault("list at least one file or pattern"));
-        }
-        for pattern in patterns.items() {
-            for found in pattern
-                .blame(finder.require(&pattern.path()?))?
-                .into_iter()
-                .filter(|found| !excluded.contains(&found.name))
-            {
-                match taken.insert(found.name.clone(), (number, pattern)) {
-                    None => converter.sources.push(Source {
-                        name: found.name,
-                        origin: Origin::File(found.path),
-                        options: number,
-                    }),
-                    Some((first, _)) if converter.options[first] == converter.options[number] => {}
-                    Some((_, first)) => {
-                        return Err(pattern.fault(format_args!(
-                            "{} is also matched on line {}, with other options; add it to `exclude` in one of the two entries",
-                            found.name,
-                            first.line()
-                        )));
-                    }
-                }
-            }
-            pattern.blame(limits::check(converter.sources.len(), limits::FRAMES, "frames in a pack"))?;
-        }
-    }
-    Ok(())
+/// One `[[sheets]]` table.
+pub(in crate::convert) struct Entry {
+    pub files: Vec<Pattern>,
+    pub exclude: Vec<Pattern>,
+    pub options: SheetOptions,
 }
 
-fn options(fields: &Fields<'_>, palette: &Palette) -> Result<SheetOptions> {
+pub(in crate::convert) struct Pattern {
+    pub text: String,
+    pub(super) span: Range<usize>,
+}
+
+impl Pattern {
+    pub(super) fn blame<T>(&self, outcome: Result<T>) -> Parsed<T> {
+        outcome.map_err(|cause| Mistake { span: self.span.clone(), cause })
+    }
+}
+
+pub(super) fn read(top: &Fields<'_>, palette: &Palette) -> Parsed<Vec<Entry>> {
+    let names = Names::of(palette);
+    Ok(top.read("sheets", |sheets| sheets.each(|table| entry(table, &names)))?.unwrap_or_default())
+}
+
+fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
+    let fields = table.fields(&["files", "exclude", "grid", "pivot", "ranges", "look", "indexed", "animations"])?;
+    let patterns = |list: &Node<'_>| list.each(|item| Ok(Pattern { text: item.path()?, span: item.0.span() }));
+    let (options, files) = (options(&fields, names)?, fields.require("files")?);
+    if files.items().is_empty() {
+        return Err(files.fault("list at least one file or pattern"));
+    }
+    Ok(Entry { files: patterns(&files)?, exclude: fields.read("exclude", patterns)?.unwrap_or_default(), options })
+}
+
+fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
     let side = limits::IMAGE_SIDE as f64 - 1.0;
-    let range = |name: &Node<'_>| Ok(name.blame(palette.range(name.text()?))?.name.clone());
+    let range = |name: &Node<'_>| Ok(name.blame(names.range(name.text()?))?.name.clone());
     let look = |look: &Node<'_>| match look.is_table() {
-        true => Ok(choices(look, palette)?.into_iter().collect()),
-        false => look.blame(palette.look(look.text()?)),
+        true => Ok(names.choices(look)?.into_iter().collect()),
+        false => look.blame(names.look(look.text()?)),
     };
     let options = SheetOptions {
         grid: fields.read("grid", |grid| grid.two(|side| Ok(side.whole(1..=limits::IMAGE_SIDE)? as u32)))?,
         pivot: fields.read("pivot", |pivot| pivot.two(|at| Ok(at.number(-side..=side)? as f32)))?,
         ranges: fields.read("ranges", |ranges| ranges.each(range))?,
         look: fields.read("look", look)?.unwrap_or_default(),
-        indexed: fields.read("indexed", Node::boolean)?.unwrap_or(false),
+        indexed: fields.flag("indexed")?,
         animations: Vec::new(),
     };
     fields.pairs("animations")?.iter().try_fold(options, animation)
 }
 
-fn animation(options: SheetOptions, Pair { name, value, .. }: &Pair<'_>) -> Result<SheetOptions> {
+fn animation(options: SheetOptions, Pair { name, value, .. }: &Pair<'_>) -> Parsed<SheetOptions> {
     const PLAYBACKS: [(&str, Playback); 3] =
         [("loop", Playback::Loop), ("ping-pong", Playback::PingPong), ("once", Playback::Once)];
     let fields = value.fields(&["frames", "from", "to", "ms", "play"])?;

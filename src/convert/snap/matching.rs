@@ -1,11 +1,11 @@
 //! Which palette colour each of a picture's colours becomes.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::{
     Color,
     color::oklab::{self, Lch, hue_turn},
-    convert::HashMap,
 };
 
 /// How much a difference of lightness counts, squared, beside one of hue or chroma.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Labels, MAGIC, Stored, VERSION};
 use crate::{
-    Error, Result, limits,
+    Error, Result, limits, memory,
     pack::{
         Catalog, Depth, Flip, Frame, IndexImage, Pack, PackId, Placement, Sheet, Span,
         validate::{damaged, require},
@@ -50,7 +50,7 @@ fn section(rest: &mut &[u8], limit: usize, what: &str) -> Result<Vec<u8>> {
     let (len, compressed_len) = (word(rest)? as usize, word(rest)? as usize);
     limits::check(len, limit, what)?;
     let compressed = rest.split_off(..compressed_len).ok_or_else(|| damaged("it is cut short"))?;
-    let mut bytes = vec![0; len];
+    let mut bytes = memory::zeroed(len)?;
     if len > 0 {
         require(zrip::decompress_to_slice(compressed, &mut bytes).map_err(damaged)? == len, "a section is short")?;
     }

@@ -46,6 +46,12 @@ impl Pack {
         Ok(bytes)
     }
 
+    /// Whether `bytes` are a pack file as it was written, in any version.
+    pub(crate) fn is_intact_file(bytes: &[u8]) -> bool {
+        let Some((header, rest)) = bytes.split_first_chunk::<16>() else { return false };
+        header.starts_with(MAGIC) && header.ends_with(&crc32fast::hash(rest).to_le_bytes())
+    }
+
     /// A pack whose id is the checksum of its content.
     pub(crate) fn identified(catalog: Catalog, texels: Vec<u8>) -> Result<Self> {
         let stored = catalog.stored()?;

@@ -1,9 +1,11 @@
 //! Art to test with, and the right answers worked out the slow and plain way.
 #![allow(dead_code, reason = "each test binary uses only some of it")]
 
+pub mod aseprite;
 pub mod gpu;
 
 use std::{
+    collections::BTreeMap,
     fmt::Debug,
     fs,
     path::{Path, PathBuf},
@@ -11,8 +13,8 @@ use std::{
 };
 
 use palswap::{
-    Baker, Choice, Color, Image, Look, Pack, Palette, Result, SheetId,
-    convert::{Converter, SheetOptions},
+    Baker, Choice, Color, Image, Look, Pack, Palette, Playback, Result, SheetId,
+    convert::{Conversion, Converter, SheetOptions},
 };
 
 pub const BLUE: [Color; 3] = [Color::hex(0x203060), Color::hex(0x485884), Color::hex(0x80a0f0)];
@@ -184,6 +186,27 @@ pub fn raw_png(size: [u32; 2], depth: u8, color_type: u8, chunks: &[(&[u8; 4], &
     bytes
 }
 
+/// As a `PLTE` chunk has them.
+pub fn rgb(colors: &[Color]) -> Vec<u8> {
+    colors.iter().flat_map(|color| [color.r, color.g, color.b]).collect()
+}
+
+/// One row of these slots.
+pub fn indexed_png(palette: &[Color], slots: &[u8]) -> Vec<u8> {
+    let alphas: Vec<_> = palette.iter().map(|color| color.a).collect();
+    raw_png([slots.len() as u32, 1], 8, 3, &[(b"PLTE", &rgb(palette)), (b"tRNS", &alphas)], &[slots])
+}
+
+pub fn as_drawn(pack: Result<Pack>) -> Image {
+    bake(&pack.unwrap(), 0, Look::default())
+}
+
+/// An animation of the first sheet.
+pub fn timing(pack: &Pack, name: &str) -> (Playback, Vec<(u32, f64)>) {
+    let animation = pack.animation(pack.find_animation(sheet(pack, 0), name).unwrap()).unwrap();
+    (animation.playback(), animation.frames().collect())
+}
+
 pub fn zlib(bytes: &[u8]) -> Vec<u8> {
     miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6)
 }
@@ -253,7 +276,30 @@ impl Folder {
     }
 
     pub fn build(&self) -> Result<Pack> {
-        Ok(Converter::from_manifest(self.path(""))?.run()?.pack)
+        Ok(self.convert()?.pack)
+    }
+
+    pub fn convert(&self) -> Result<Conversion> {
+        Converter::from_manifest(self.path(""))?.run()
+    }
+
+    #[track_caller]
+    pub fn warning(&self) -> String {
+        self.convert().unwrap().warning().unwrap_or_default()
+    }
+
+    /// Every file in it, hidden ones too, with its bytes.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let found = glob::glob(&self.path("**/*").to_string_lossy()).unwrap().flatten().filter(|path| path.is_file());
+        let name = |path: &Path| path.strip_prefix(self.path("")).unwrap().to_string_lossy().replace('\\', "/");
+        found.map(|path| (name(&path), fs::read(&path).unwrap())).collect()
+    }
+
+    /// Runs the command line under a `ulimit`, where `-v` is in KiB and `-f` in blocks of 512 bytes.
+    pub fn run_within(&self, limit: &str, arguments: &str) -> Output {
+        let script = format!("ulimit -c 0; ulimit {limit}; exec '{}' {arguments}", env!("CARGO_BIN_EXE_palswap"));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script]).current_dir(self.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

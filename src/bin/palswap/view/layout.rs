@@ -1,6 +1,8 @@
 //! Where each animation goes in each ramp, for the window and the contact sheet alike.
 
-use palswap::{AnimationId, Choice, Error, FrameId, Look, Pack, Result, Sheet, SheetId};
+use std::collections::HashMap;
+
+use palswap::{AnimationId, Error, FrameId, Look, Pack, Result, Sheet, SheetId};
 
 use super::font;
 
@@ -46,17 +48,19 @@ impl Tile {
 impl Layout {
     /// Fills lines of `width` pixels, with the art magnified by `zoom`.
     pub fn new(pack: &Pack, only: &str, width: u32, zoom: u32) -> Result<Self> {
-        let choices: Vec<Choice> = pack.palette().ranges().iter().flat_map(|range| range.choices()).collect();
-        let looks = [Look::default()].into_iter().chain(choices.iter().cloned().map(Look::from)).collect();
-        let mut layout = Self { size: [width, GAP], looks, ..Self::default() };
+        let mut layout = Self { size: [width, GAP], looks: vec![Look::default()], ..Self::default() };
+        let mut first_looks = HashMap::new();
+        for range in pack.palette().ranges() {
+            first_looks.insert(range.name(), layout.looks.len());
+            layout.looks.extend(range.choices().map(Look::from));
+        }
 
         for (id, sheet) in pack.sheets().filter(|(_, sheet)| sheet.name().to_lowercase().contains(&only.to_lowercase()))
         {
-            let ranges = pack.ranges_on(id)?;
-            let used =
-                choices.iter().zip(1..).filter(|(choice, _)| ranges.iter().any(|range| range.name() == choice.range()));
-            let mut columns: Vec<(&str, usize)> =
-                used.filter_map(|(choice, look)| Some((choice.ramp_name()?, look))).collect();
+            let mut columns: Vec<(&str, usize)> = Vec::new();
+            for range in pack.ranges_on(id)? {
+                columns.extend(range.ramps().iter().map(|ramp| ramp.name.as_str()).zip(first_looks[range.name()]..));
+            }
             if columns.is_empty() {
                 columns.push(("", 0));
             }

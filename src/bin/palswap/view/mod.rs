@@ -57,17 +57,19 @@ fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
             limits::SHEET_PIXELS
         )));
     }
-    let mut image = Image::new(width, height);
-    let bakers: Vec<_> = layout.looks.iter().map(|look| Baker::new(pack, look.clone())).collect::<Result<_>>()?;
-    for tile in &layout.tiles {
-        let mut frame = bakers[tile.look].frame(tile.frame(pack, 0.0))?;
-        let [x, y, width, height] = tile.crop;
-        frame = Image::from_fn(
-            width.min(frame.width().saturating_sub(x)),
-            height.min(frame.height().saturating_sub(y)),
-            |i, j| frame[(x + i, y + j)],
-        );
-        image.paste(&frame, tile.position[0], tile.position[1]);
+    let mut image = Image::try_new(width, height)?;
+    let mut tiles = layout.tiles;
+    tiles.sort_by_key(|tile| tile.look);
+    for tiles in tiles.chunk_by(|a, b| a.look == b.look) {
+        let baker = Baker::new(pack, layout.looks[tiles[0].look].clone())?;
+        for tile in tiles {
+            let (frame, [left, top, width, height]) = (baker.frame(tile.frame(pack, 0.0))?, tile.crop);
+            for y in 0..height.min(frame.height().saturating_sub(top)) {
+                for x in 0..width.min(frame.width().saturating_sub(left)) {
+                    image[(tile.position[0] + x, tile.position[1] + y)] = frame[(left + x, top + y)];
+                }
+            }
+        }
     }
     let glyphs = font::glyphs();
     for (glyph, [x, y]) in layout.labels.iter().flat_map(|(position, text)| font::spell(text, *position)) {

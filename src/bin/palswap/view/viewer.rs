@@ -123,7 +123,7 @@ impl Scene for Viewer {
     }
 
     fn prepare(&mut self, size: [u32; 2], seconds: f64) -> Result<()> {
-        while let Some(outcome) = self.watcher.poll() {
+        if let Some(outcome) = self.watcher.poll() {
             if let Err(error) = outcome.and_then(|conversion| self.show(conversion)) {
                 self.banner = Some((format!("error: {error}"), Color::hex(0x8c1c28)));
             }

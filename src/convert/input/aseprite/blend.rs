@@ -134,19 +134,8 @@ fn with_luma(rgb: [f64; 3], wanted: f64) -> [f64; 3] {
     rgb
 }
 
-/// Aseprite can rank one channel twice and another not at all, and its pictures show it.
-fn with_saturation(mut rgb: [f64; 3], wanted: f64) -> [f64; 3] {
-    let [r, g, b] = rgb;
-    let low = if r < g.min(b) { 0 } else { 1 + usize::from(g >= b) };
-    let high = if r > g.max(b) { 0 } else { 1 + usize::from(g <= b) };
-    let middle = match (r > g, g > b) {
-        (true, true) | (false, false) => 1,
-        (true, false) => 2 * usize::from(r > b),
-        (false, true) => 2 * usize::from(b > r),
-    };
-    let spread = rgb[high] - rgb[low];
-    (rgb[middle], rgb[high]) =
-        if spread > 0.0 { ((rgb[middle] - rgb[low]) * wanted / spread, wanted) } else { (0.0, 0.0) };
-    rgb[low] = 0.0;
-    rgb
+/// As Aseprite has it from 1.3.15.1 on.
+fn with_saturation(rgb: [f64; 3], wanted: f64) -> [f64; 3] {
+    let (low, high) = extremes(rgb);
+    rgb.map(|channel| if high > low { (channel - low) * wanted / (high - low) } else { 0.0 })
 }

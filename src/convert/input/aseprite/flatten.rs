@@ -8,24 +8,29 @@ use super::{
 };
 use crate::{
     Color, Error, Image, Result,
-    convert::input::{Art, Mode},
+    convert::{
+        budget::Room,
+        fault::Fault,
+        input::art::{Art, Mode},
+    },
     limits,
 };
 
-pub(super) fn draw(file: &File<'_>, mode: Mode) -> Result<Art> {
+pub(super) fn draw(file: &File<'_>, mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
     let plans: Vec<_> = file.frames.iter().map(|frame| plan(file, frame)).collect::<Result<_>>()?;
     // Linked cels and empty groups cost nothing in the file, so the work has to be counted.
     let work_of = |plan: &Plan<'_>| plan.values().flatten().map(|&(_, cel)| pixels(file, cel)).sum::<usize>();
     limits::check(plans.iter().map(work_of).sum(), limits::SHEET_PIXELS, "pixels in a file's layers")?;
 
     // At most one frame's cels and canvases are in memory at once, beside the tilesets.
-    let tilesets = if file.tilesets.is_empty() { 0 } else { limits::SHEET_PIXELS };
-    let working = (plans.iter().map(work_of).max().unwrap_or_default() + pixels(file, None)) * 4 + tilesets;
-    let (mut art, _room) = Art::strip(file.frames.iter().map(|_| file.size), working)?;
+    let tileset_bytes = file.tilesets.values().map(|tileset| tileset.bytes(file.depth)).fold(0, usize::saturating_add);
+    let working = (plans.iter().map(work_of).max().unwrap_or_default() + pixels(file, None)) * 4;
+    room.take(working + tileset_bytes.min(limits::SHEET_PIXELS))?;
+    let mut art = Art::strip(file.frames.iter().map(|_| file.size), room)?;
 
     let mut painter = Painter { file, mode, tiles: BTreeMap::new(), tile_bytes: 0 };
     for (number, (frame, plan)) in file.frames.iter().zip(&plans).enumerate() {
-        art.set_frame(number, &painter.group(frame, plan, None)?);
+        art.image.paste(&painter.group(frame, plan, None)?, art.cells[number].position[0], 0);
     }
     Ok(art)
 }
@@ -49,7 +54,9 @@ fn plan<'a>(file: &'a File<'a>, frame: &'a Frame<'a>) -> Result<Plan<'a>> {
     for items in plan.values_mut() {
         items.sort_by_key(|&(layer, _)| {
             let z = frame.cels.get(&layer).map_or(0, |&(z, _)| z);
-            (layer as i64 + i64::from(z), z)
+            // A z-index counts layers, and a group that is composed on its own is one.
+            let place = if file.composes_groups { file.layers[layer].rank } else { layer };
+            (!file.layers[layer].is_background, place as i64 + i64::from(z), z)
         });
     }
     Ok(plan)
@@ -75,7 +82,7 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn group(&mut self, frame: &Frame<'_>, plan: &Plan<'_>, group: Option<usize>) -> Result<Image> {
-        let mut canvas = Image::new(self.file.size[0], self.file.size[1]);
+        let mut canvas = Image::try_new(self.file.size[0], self.file.size[1])?;
         for &(number, cel) in plan.get(&group).into_iter().flatten() {
             if let Some((layer, cel)) = cel {
                 self.cel(frame, layer, cel, &mut canvas)?;
@@ -126,7 +133,7 @@ impl Painter<'_> {
             file.tilesets.get(&layer.tileset).ok_or_else(|| Error::input("a tilemap's tileset is not in the file"))?;
         let [tile_width, tile_height] = tileset.size.map(usize::from);
         if !self.tiles.contains_key(&layer.tileset) {
-            let len = (tile_width * tile_height * file.depth as usize).saturating_mul(tileset.count as usize);
+            let len = tileset.bytes(file.depth);
             self.tile_bytes = self.tile_bytes.saturating_add(len);
             limits::check(self.tile_bytes, limits::SHEET_PIXELS, "bytes in a file's tilesets")?;
             self.tiles.insert(layer.tileset, inflate(tileset.data, len)?);

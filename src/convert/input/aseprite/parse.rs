@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, rc::Rc};
 use super::blend::Blend;
 use crate::{
     Color, Error, Result,
-    convert::input::{bytes::Bytes, tags::Tag, widen_six_bits},
+    convert::input::{
+        bytes::{Bytes, widen_six_bits},
+        timeline::{Play, Tag, check_steps},
+    },
+    limits,
 };
 
 pub(super) struct File<'a> {
@@ -21,6 +25,12 @@ pub(super) struct File<'a> {
     /// The keys of the first slice that has a pivot.
     pub pivots: Vec<(u32, [f32; 2])>,
     pub has_profile: bool,
+    /// The first frame's palette after its first 256 colours, which no index can reach.
+    pub colors_past_slots: Vec<Color>,
+    frame_count: u16,
+    /// For frames with no duration of their own.
+    default_millis: u16,
+    steps_in_tags: usize,
     has_layer_opacity: bool,
     has_new_palette: bool,
 }
@@ -39,6 +49,8 @@ pub(super) struct Layer {
     pub is_background: bool,
     /// The place of the group that it is in.
     pub group: Option<usize>,
+    /// How many layers lie below it in that group, counting an inner group as one.
+    pub rank: usize,
     pub blend: Blend,
     pub opacity: u8,
     pub tileset: u32,
@@ -76,6 +88,13 @@ pub(super) struct Tileset<'a> {
     pub data: &'a [u8],
 }
 
+impl Tileset<'_> {
+    /// Once it is inflated.
+    pub fn bytes(&self, depth: Depth) -> usize {
+        (usize::from(self.size[0]) * usize::from(self.size[1]) * depth as usize).saturating_mul(self.count as usize)
+    }
+}
+
 /// Deeper than any real file, and shallow enough to draw by recursion.
 const GROUP_DEPTH: u16 = 64;
 
@@ -90,11 +109,11 @@ pub(super) fn file(bytes: &[u8]) -> Result<File<'_>> {
         32 => Depth::Rgba,
         bits => return Err(damaged(format_args!("its pixels have {bits} bits"))),
     };
-    let flags = header.u32()?;
+    let (flags, default_millis) = (header.u32()?, header.u16()?);
     let mut file = File {
         size,
         depth,
-        transparent_slot: header.skip(10)?.u8()?,
+        transparent_slot: header.skip(8)?.u8()?,
         composes_groups: flags & 2 != 0,
         has_layer_opacity: flags & 1 != 0,
         layers: Vec::new(),
@@ -103,6 +122,10 @@ pub(super) fn file(bytes: &[u8]) -> Result<File<'_>> {
         tags: Vec::new(),
         pivots: Vec::new(),
         has_profile: false,
+        colors_past_slots: Vec::new(),
+        frame_count: frames,
+        default_millis,
+        steps_in_tags: 0,
         has_new_palette: false,
     };
     for _ in 0..frames {
@@ -130,6 +153,7 @@ fn text(bytes: &mut Bytes<'_>) -> Result<String> {
 impl<'a> File<'a> {
     fn frame(&mut self, mut bytes: Bytes<'a>) -> Result<Frame<'a>> {
         let (old_count, millis) = (bytes.skip(2)?.u16()?, bytes.u16()?);
+        let millis = if millis == 0 { self.default_millis } else { millis };
         let count = bytes.skip(2)?.u32()?;
         let palette = self.frames.last().map_or_else(|| Rc::new([Color::CLEAR; 256]), |last| Rc::clone(&last.palette));
         let mut frame = Frame { millis, cels: BTreeMap::new(), palette };
@@ -143,10 +167,7 @@ impl<'a> File<'a> {
                 0x2005 => frame.cels.extend(self.cel(chunk)?),
                 0x2007 => self.has_profile = chunk.u16()? == 2,
                 0x2018 => self.tags(chunk)?,
-                0x2019 => {
-                    self.has_new_palette = true;
-                    palette_entries(chunk, Rc::make_mut(&mut frame.palette))?;
-                }
+                0x2019 => self.palette(chunk, Rc::make_mut(&mut frame.palette))?,
                 0x2022 if self.pivots.is_empty() => self.slice(chunk)?,
                 0x2023 => self.tileset(chunk)?,
                 _ => {}
@@ -163,12 +184,14 @@ impl<'a> File<'a> {
             return Err(Error::Limit(format!("its groups are past the limit of {GROUP_DEPTH} deep")));
         }
         let last = self.layers.len().checked_sub(1);
-        let group = std::iter::successors(last, |&layer| self.layers[layer].group)
-            .find(|&layer| self.layers[layer].level < level);
+        let enclosing = || std::iter::successors(last, |&layer| self.layers[layer].group);
+        let group = enclosing().find(|&layer| self.layers[layer].level < level);
+        let sibling = enclosing().map(|layer| &self.layers[layer]).find(|layer| layer.group == group);
         self.layers.push(Layer {
             shows: flags & 1 != 0 && flags & 64 == 0 && group.is_none_or(|group| self.layers[group].shows),
             is_background: flags & 8 != 0,
             group,
+            rank: sibling.map_or(0, |sibling| sibling.rank + 1),
             blend: Blend::from_number(blend).ok_or_else(|| damaged(format_args!("blend mode {blend} is unknown")))?,
             opacity: if self.has_layer_opacity { opacity } else { 255 },
             tileset: if kind == 2 { chunk.u32()? } else { 0 },
@@ -184,7 +207,7 @@ impl<'a> File<'a> {
         chunk.skip(5)?;
         if kind == 1 {
             let linked = self.frames.get(usize::from(chunk.u16()?)).and_then(|frame| frame.cels.get(&layer));
-            return Ok(linked.map(|&(_, cel)| (layer, (z, cel))));
+            return Ok(linked.map(|&(_, cel)| (layer, (z, Cel { position, opacity, ..cel }))));
         }
         let size = [chunk.u16()?, chunk.u16()?];
         let content = match kind {
@@ -204,17 +227,13 @@ impl<'a> File<'a> {
         let count = chunk.u16()?;
         chunk.skip(8)?;
         for _ in 0..count {
-            let (first, last, direction, passes) =
-                (chunk.u16()?.into(), chunk.u16()?.into(), chunk.u8()?, chunk.u16()?.into());
-            let name = text(chunk.skip(10)?)?;
-            self.tags.push(Tag {
-                name,
-                first,
-                last,
-                reversed: direction & 1 != 0,
-                ping_pong: direction & 2 != 0,
-                passes,
-            });
+            let (first, last, direction, passes) = (chunk.u16()?, chunk.u16()?, chunk.u8()?, chunk.u16()?.into());
+            // Aseprite keeps a tag that reaches past the end, and plays what there is.
+            let frames = u32::from(first)..(u32::from(last) + 1).min(self.frame_count.into());
+            self.steps_in_tags += frames.len();
+            check_steps(self.steps_in_tags)?;
+            let play = Play { reversed: direction & 1 != 0, ping_pong: direction & 2 != 0, passes };
+            self.tags.push(Tag { name: text(chunk.skip(10)?)?, frames: frames.collect(), play });
         }
         Ok(())
     }
@@ -241,19 +260,28 @@ impl<'a> File<'a> {
         }
         Ok(())
     }
-}
 
-fn palette_entries(mut chunk: Bytes<'_>, palette: &mut [Color; 256]) -> Result<()> {
-    let (first, last) = (chunk.skip(4)?.u32()?, chunk.u32()?);
-    chunk.skip(8)?;
-    for slot in first..=last.min(255) {
-        let has_name = chunk.u16()? & 1 != 0;
-        palette[slot as usize] = bytemuck::cast(chunk.array::<4>()?);
-        if has_name {
-            text(&mut chunk)?;
+    fn palette(&mut self, mut chunk: Bytes<'_>, slots: &mut [Color; 256]) -> Result<()> {
+        self.has_new_palette = true;
+        let (first, last) = (chunk.skip(4)?.u32()? as usize, chunk.u32()? as usize);
+        limits::check(last, limits::FRAME_COLORS, "colours in a palette")?;
+        chunk.skip(8)?;
+        for slot in first..=last {
+            let (has_name, color) = (chunk.u16()? & 1 != 0, bytemuck::cast(chunk.array::<4>()?));
+            if has_name {
+                text(&mut chunk)?;
+            }
+            match slot.checked_sub(slots.len()) {
+                None => slots[slot] = color,
+                Some(past) if self.frames.is_empty() => {
+                    self.colors_past_slots.resize(self.colors_past_slots.len().max(past + 1), Color::CLEAR);
+                    self.colors_past_slots[past] = color;
+                }
+                Some(_) => {}
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn old_palette(mut chunk: Bytes<'_>, six_bits: bool, palette: &mut [Color; 256]) -> Result<()> {
@@ -263,7 +291,9 @@ fn old_palette(mut chunk: Bytes<'_>, six_bits: bool, palette: &mut [Color; 256])
         // A count of 0 stands for 256.
         for _ in 0..=chunk.u8()?.wrapping_sub(1) {
             let [r, g, b] = chunk.array()?.map(|channel| if six_bits { widen_six_bits(channel) } else { channel });
-            *palette.get_mut(slot).ok_or_else(|| damaged("its palette is too long"))? = Color::rgba(r, g, b, 255);
+            if let Some(color) = palette.get_mut(slot) {
+                *color = Color::rgba(r, g, b, 255);
+            }
             slot += 1;
         }
     }

@@ -1,0 +1,82 @@
+//! GIF. The `gif` crate reads the blocks, and `weezl` the pixels: on its own, gif 0.14.2 calls some
+//! valid interlaced files truncated (image-rs/image-gif#232).
+
+use gif::{DisposalMethod, Frame, Repeat};
+use weezl::{BitOrder, LzwStatus, decode::Decoder};
+
+use super::{
+    art::{Art, rgba_bytes},
+    compose::{Dispose, Patch, compose},
+};
+use crate::{
+    Color, Error, Image, Result,
+    convert::{budget::Room, fault::Fault},
+    limits, memory,
+};
+
+pub(super) fn read(bytes: &[u8], room: &Room<'_>) -> Result<Art, Fault> {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let mut decoder = options.read_info(bytes).map_err(damaged)?;
+    let (size, mut frames) = ([decoder.width(), decoder.height()].map(u32::from), Vec::new());
+    while let Some(frame) = decoder.read_next_frame().map_err(damaged)? {
+        if u32::from(frame.width) > size[0] || u32::from(frame.height) > size[1] {
+            return Err(damaged(format_args!("frame {} is larger than the picture", frames.len())).into());
+        }
+        frames.push(frame.clone());
+        limits::check(frames.len(), limits::FRAMES, "frames in a pack")?;
+    }
+    // The count is of repeats, after the first play.
+    let plays = match decoder.repeat() {
+        Repeat::Infinite => 0,
+        Repeat::Finite(repeats) => u32::from(repeats) + 1,
+    };
+    room.take(rgba_bytes(size) / 4 * 5)?;
+    let art = Art::strip(frames.iter().map(|_| size), room)?;
+    let patch = |number: usize| patch(&frames[number], decoder.global_palette().unwrap_or_default());
+    let art = compose(art, plays, patch, |below, above| Ok(if above.a == 0 { below } else { above }))?;
+    Ok(Art { has_profile: decoder.icc_profile().is_some(), ..art })
+}
+
+fn patch(frame: &Frame<'_>, global_palette: &[u8]) -> Result<Patch> {
+    let mut colors = [Color::CLEAR; 256];
+    for (color, &[r, g, b]) in colors.iter_mut().zip(frame.palette.as_deref().unwrap_or(global_palette).as_chunks().0) {
+        *color = Color::rgba(r, g, b, 255);
+    }
+    if let Some(slot) = frame.transparent {
+        colors[usize::from(slot)] = Color::CLEAR;
+    }
+    let mut picture = Image::try_new(frame.width.into(), frame.height.into())?;
+    let indices = decompress(&frame.buffer, picture.pixels().len())?;
+    let passes: &[_] = if frame.interlaced { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
+    let rows = passes.iter().flat_map(|&(first, step)| (first..u32::from(frame.height)).step_by(step));
+    for (row, y) in indices.chunks(usize::from(frame.width).max(1)).zip(rows) {
+        row.iter().zip(0..).for_each(|(&index, x)| picture[(x, y)] = colors[usize::from(index)]);
+    }
+    let dispose = match frame.dispose {
+        DisposalMethod::Any | DisposalMethod::Keep => Dispose::Keep,
+        DisposalMethod::Background => Dispose::Clear,
+        DisposalMethod::Previous => Dispose::Restore,
+    };
+    let position = [frame.left, frame.top].map(u32::from);
+    Ok(Patch { picture, position, blends: true, dispose, seconds: f64::from(frame.delay) / 100.0 })
+}
+
+/// `data` is the least code size, then the codes.
+fn decompress(data: &[u8], len: usize) -> Result<Vec<u8>> {
+    let [code_size @ 1..=11, ref codes @ ..] = *data else { return Err(damaged("a frame has no valid code size")) };
+    let (mut decoder, mut indices) = (Decoder::new(BitOrder::Lsb, code_size), memory::zeroed(len)?);
+    let (mut read, mut written) = (0, 0);
+    while written < len {
+        let step = decoder.decode_bytes(&codes[read..], &mut indices[written..]);
+        (read, written) = (read + step.consumed_in, written + step.consumed_out);
+        if written < len && !matches!(step.status.map_err(damaged)?, LzwStatus::Ok) {
+            return Err(damaged("a frame is cut short"));
+        }
+    }
+    Ok(indices)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("the GIF is damaged: {cause}"))
+}

@@ -1,0 +1,141 @@
+//! One picture's copies, and how they differ apart from their pixels.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    original::Original,
+    pairing::{Group, without_name},
+};
+use crate::convert::{
+    budget::Room,
+    fault::Fault,
+    files::{Finder, paths},
+    input::{self, Art, Mode},
+};
+
+pub struct Picture {
+    /// Its path within the reference's folder.
+    pub name: String,
+    /// One for each ramp, the reference first.
+    pub copies: Vec<Variant>,
+    /// The manifest's entry whose options it has, if it has been listed.
+    pub entry: Option<usize>,
+}
+
+/// A picture in one ramp.
+pub struct Variant {
+    pub image: PathBuf,
+    pub json: Option<PathBuf>,
+    /// What it has that the reference lacks. It then stays in the manifest, if it is there.
+    pub difference: Option<String>,
+    pub has_layers: bool,
+}
+
+impl Variant {
+    /// The file that a manifest lists.
+    pub fn sheet(&self) -> &Path {
+        self.json.as_ref().unwrap_or(&self.image)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.image].into_iter().chain(&self.json)
+    }
+}
+
+impl Picture {
+    pub fn all(groups: Vec<Group>, original: &Original) -> Vec<Self> {
+        let sheets = json_sheets(&groups);
+        let picture = |Group { name, paths }| {
+            let reference: &PathBuf = &paths[0];
+            // A manifest that lists the image and not its JSON has chosen so.
+            let is_wanted = |json: &PathBuf| original.listing(json).is_some() || original.listing(reference).is_none();
+            let has_json = sheets.get(reference).is_some_and(is_wanted);
+            let variant = |image: PathBuf| {
+                let json = sheets.get(&image).filter(|_| has_json).cloned();
+                Variant { image, json, difference: None, has_layers: false }
+            };
+            let copies: Vec<_> = paths.into_iter().map(variant).collect();
+            let entry = copies.iter().find_map(|copy| Some(original.listing(copy.sheet())?.entry));
+            Self { name, copies, entry }
+        };
+        groups.into_iter().map(picture).collect()
+    }
+
+    pub fn read_images(&self, room: &Room<'_>) -> Result<Vec<Art>, Fault> {
+        let images: Vec<Art> = self.copies.iter().map(|copy| read(&copy.image, room)).collect::<Result<_, _>>()?;
+        let size = |art: &Art| (art.image.width(), art.image.height());
+        if images.iter().any(|image| size(image) != size(&images[0])) {
+            return Err(Fault::input("its copies differ in size"));
+        }
+        Ok(images)
+    }
+
+    /// The [`Variant::difference`] of each copy, given its image.
+    pub fn differences(
+        &self,
+        images: &[Art],
+        ramps: &[String],
+        original: &Original,
+        room: &Room<'_>,
+    ) -> Result<Vec<Option<String>>, Fault> {
+        let read_json = |copy: &Variant| copy.json.as_ref().map(|json| read(json, room)).transpose();
+        let sheets: Vec<_> = self.copies.iter().map(read_json).collect::<Result<_, _>>()?;
+        let art = |number: usize| sheets[number].as_ref().unwrap_or(&images[number]);
+        let options = |entry: usize| &original.manifest.entries[entry].options;
+        let difference = |(number, copy): (usize, &Variant)| {
+            let listed = original.listing(copy.sheet()).map(|listed| options(listed.entry));
+            let own = differing_parts([art(number), art(0)], [&ramps[number], &ramps[0]]);
+            if !own.is_empty() {
+                return Some(format!("its {} differ from {}'s", own.join(" and "), ramps[0]));
+            }
+            (listed.is_some() && listed != self.entry.map(options))
+                .then(|| "the manifest gives it other options".into())
+        };
+        Ok(self.copies.iter().enumerate().map(difference).collect())
+    }
+}
+
+pub fn read(path: &Path, room: &Room<'_>) -> Result<Art, Fault> {
+    input::read(path, Mode::Exact, room).map_err(|fault| fault.about(path.display()))
+}
+
+/// What `art` has that `other` lacks, besides pixels. Names may differ by their ramps' names.
+pub fn differing_parts([art, other]: [&Art; 2], ramps: [&str; 2]) -> Vec<&'static str> {
+    if art.cells.is_empty() {
+        return Vec::new();
+    }
+    let is_still = |art: &Art| art.cells.len() <= 1 && art.frame_names.is_empty();
+    let frames = |art: &Art| Vec::from_iter(art.cells.iter().map(|cell| (cell.size, cell.source)));
+    let pivots = |art: &Art| Vec::from_iter(art.cells.iter().filter_map(|cell| cell.pivot));
+    let is_renamed = |(a, b): (&String, &String)| a != b && without_name(a, ramps[0]) != without_name(b, ramps[1]);
+    let animations_differ = art.animations.len() != other.animations.len()
+        || art
+            .animations
+            .iter()
+            .zip(&other.animations)
+            .any(|(a, b)| is_renamed((&a.name, &b.name)) || (a.playback, &a.steps) != (b.playback, &b.steps));
+    let names_differ = art.frame_names.len() > other.frame_names.len()
+        || art.frame_names.iter().zip(&other.frame_names).any(is_renamed);
+    let parts = [
+        ("frames", !(is_still(art) && is_still(other)) && frames(art) != frames(other)),
+        ("frame names", names_differ),
+        ("pivots", pivots(art) != pivots(other)),
+        ("animations or durations", animations_differ),
+    ];
+    parts.into_iter().filter(|&(_, differs)| differs).map(|(part, _)| part).collect()
+}
+
+/// For each image that has one in its folder, the JSON sheet that describes it.
+fn json_sheets(groups: &[Group]) -> HashMap<PathBuf, PathBuf> {
+    let folders: HashSet<_> = groups.iter().flat_map(|group| &group.paths).map(|path| paths::folder_of(path)).collect();
+    let mut sheets = HashMap::default();
+    for json in folders.into_iter().flat_map(|folder| Finder::new(folder).matches("*.json").unwrap_or_default()) {
+        let Some(image) = input::image_of(&json.path) else { continue };
+        if json.path.file_stem() == image.file_stem() || !sheets.contains_key(&image) {
+            sheets.insert(image, json.path);
+        }
+    }
+    sheets
+}

@@ -1,0 +1,170 @@
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use foldhash::HashSet;
+
+use super::{
+    edit::Edit,
+    leftovers::{self, Kept},
+    new_art::NewArt,
+    original::Original,
+    pairing::{Pairing, Variants},
+    picture::Picture,
+    shades::{self, Shades, Survey},
+    verify::verify,
+};
+use crate::{
+    Color, Error, Result,
+    convert::{
+        budget,
+        fault::in_file,
+        files::{composed, paths},
+        manifest,
+        output::save_synced,
+    },
+};
+
+/// What [`learn`] did. Every copy that it paired has been verified.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Learned {
+    /// The names of the ramps, the reference first.
+    pub ramps: Vec<String>,
+    /// The shades in the range.
+    pub shades: usize,
+    /// The pictures, each of which was there once for each ramp.
+    pub sheets: usize,
+    /// The folder of new reference art, if the first copy could not serve as it is.
+    pub new_art: Option<PathBuf>,
+    /// The files that the manifest does not reproduce, each with the reason. Keep these.
+    pub unpaired: Vec<(PathBuf, String)>,
+    /// The folders of copies in which every file is reproduced, so that they can be deleted.
+    pub removable: Vec<PathBuf>,
+    /// The size of all the paired files.
+    pub bytes_before: u64,
+    /// The size of the art that the manifest needs, and of what was added to the manifest.
+    pub bytes_after: u64,
+}
+
+/// Derives the range called `range` from copies of the same art, and adds it to `manifest`, which
+/// is created if need be. It writes nothing unless every paired copy is reproduced exactly and the
+/// manifest's other sheets build as before, and it never changes the art.
+pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Result<Learned> {
+    let manifest = manifest::locate(manifest.as_ref());
+    let Pairing { ramps, groups, folders, unpaired: mut kept } = variants.pair()?;
+    let original = Original::open(&manifest, range)?;
+    let (pictures, survey) = survey(Picture::all(groups, &original), &ramps, &original, &mut kept)?;
+    let shades = Shades::assign(survey, &shades_in_use(&pictures, &original))?;
+
+    let new_art = shades.needs_new_art.then(|| NewArt::draw(&pictures, &shades, &manifest, range)).transpose()?;
+    let mut finish = || {
+        let folder = manifest.with_file_name(".");
+        fs::create_dir_all(paths::folder_of(&manifest)).map_err(in_file(&folder))?;
+        new_art.iter().try_for_each(NewArt::save)?;
+        let mut edit = Edit {
+            original: &original,
+            range,
+            ramps: &ramps,
+            shades: &shades,
+            learned: BTreeMap::new(),
+            leaving: HashSet::default(),
+        };
+        let sheets = place(&pictures, new_art.as_ref(), &mut edit)?;
+        let text = edit.apply()?;
+        let needed = verify(&edit, &text, &pictures, &sheets)?;
+        let removable = leftovers::sort_out(&pictures, usize::from(new_art.is_none()), &folders, &needed, &mut kept)?;
+        original.check_unchanged()?;
+        save_synced(&manifest, text.as_bytes())?;
+        Ok((removable, text.len().saturating_sub(original.manifest.text.len()) as u64))
+    };
+    let (removable, bytes_added) = finish().inspect_err(|_: &Error| new_art.iter().for_each(NewArt::remove))?;
+
+    let art_bytes = match &new_art {
+        Some(art) => total_size(art.files.iter().map(|(path, _)| path)),
+        None => total_size(pictures.iter().flat_map(|picture| picture.copies[0].files())),
+    };
+    Ok(Learned {
+        ramps,
+        shades: shades.len(),
+        sheets: pictures.len(),
+        new_art: new_art.map(|art| art.folder),
+        unpaired: kept.into_iter().collect(),
+        removable,
+        bytes_before: total_size(pictures.iter().flat_map(|picture| &picture.copies).flat_map(|copy| copy.files())),
+        bytes_after: art_bytes + bytes_added,
+    })
+}
+
+/// Reads the pictures. Those that cannot be read, or compared, go to `kept`.
+fn survey(
+    pictures: Vec<Picture>,
+    ramps: &[String],
+    original: &Original,
+    kept: &mut Kept,
+) -> Result<(Vec<Picture>, Survey)> {
+    let outcomes = budget::each(&pictures, |picture, room| {
+        let images = picture.read_images(room)?;
+        let layers: Vec<_> = images.iter().map(|art| art.layers).collect();
+        Ok((shades::survey(&images), picture.differences(&images, ramps, original, room)?, layers))
+    });
+    let (mut paired, mut survey) = (Vec::new(), Survey::default());
+    for (mut picture, outcome) in pictures.into_iter().zip(outcomes) {
+        match outcome {
+            Ok((own, differences, layers)) => {
+                survey.merge(own)?;
+                for ((copy, difference), layers) in picture.copies.iter_mut().zip(differences).zip(layers) {
+                    (copy.difference, copy.has_layers) = (difference, layers > 1);
+                }
+                paired.push(picture);
+            }
+            Err(reason) => kept.extend(picture.copies.into_iter().map(|copy| (copy.image, reason.to_string()))),
+        }
+    }
+    if paired.is_empty() {
+        let example = kept.first_key_value().map(|(path, reason)| format!(" ({}: {reason})", path.display()));
+        return Err(Error::Input(format!(
+            "no picture is there in all of {}{}",
+            ramps.join(", "),
+            example.unwrap_or_default()
+        )));
+    }
+    Ok((paired, survey))
+}
+
+/// The shades of the ranges that the manifest already applies to any of the pictures.
+fn shades_in_use(pictures: &[Picture], original: &Original) -> Vec<Color> {
+    let entries: BTreeSet<usize> = pictures.iter().filter_map(|picture| picture.entry).collect();
+    let ranges = entries.into_iter().flat_map(|entry| original.ranges_of(entry));
+    ranges.flat_map(|range| range.source().colors.clone()).collect()
+}
+
+/// Tells `edit` which sheets come and go. Gives the name and path of each picture's.
+fn place(pictures: &[Picture], new_art: Option<&NewArt>, edit: &mut Edit<'_>) -> Result<Vec<(String, PathBuf)>> {
+    let (original, real) = (edit.original, |path: &Path| paths::real(path).map_err(in_file(path)));
+    let home = real(&original.manifest.path.with_file_name("."))?;
+    let listed_name = |path: &Path| original.listing(path).map(|listed| listed.file.name.clone());
+    let name_of = |path: &Path| {
+        listed_name(path).map_or_else(|| Ok(composed(&paths::route(&home, &real(path)?))), Ok::<_, Error>)
+    };
+
+    let mut sheets = Vec::new();
+    for (number, picture) in pictures.iter().enumerate() {
+        let path = new_art.map_or(picture.copies[0].sheet(), |art| &art.sheets[number]);
+        let name = name_of(path)?;
+        let copies = picture.copies.iter().filter(|copy| copy.difference.is_none());
+        edit.leaving.extend(copies.filter_map(|copy| listed_name(copy.sheet())).chain([name.clone()]));
+        edit.learned.entry(picture.entry).or_default().push(name.clone());
+        sheets.push((name, path.to_owned()));
+    }
+    for (path, _) in new_art.iter().flat_map(|art| &art.files) {
+        edit.leaving.insert(name_of(path)?);
+    }
+    Ok(sheets)
+}
+
+fn total_size<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> u64 {
+    paths.filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum()
+}

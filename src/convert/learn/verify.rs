@@ -1,0 +1,129 @@
+//! Building the edited manifest as a user would, before it is saved.
+
+use std::{fs, path::PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    edit::Edit,
+    picture::{Picture, differing_parts, read},
+};
+use crate::{
+    Baker, Choice, Error, Look, Pack, Palette, Result,
+    convert::{
+        budget::{self, Room},
+        converter::Converter,
+        fault::{Fault, in_file},
+        files::Finder,
+        input,
+        manifest::{Listed, Manifest},
+        options::SheetOptions,
+    },
+};
+
+/// Checks the manifest's new `text`, in which each picture has become the sheet of that name and
+/// path. Gives the real paths that it reads.
+pub fn verify(
+    edit: &Edit<'_>,
+    text: &str,
+    pictures: &[Picture],
+    sheets: &[(String, PathBuf)],
+) -> Result<HashSet<PathBuf>> {
+    let path = &edit.original.manifest.path;
+    let finder = &mut Finder::beside(path);
+    let manifest = Manifest::parse(path, text, finder)?;
+    let listed = manifest.sheets(finder)?;
+    check_the_rest(edit, &manifest, &listed, finder)?;
+
+    let converter = Converter::of(&manifest, listed.clone(), finder);
+    let pack = converter.run()?.pack;
+    let ids: HashMap<_, _> = pack.sheets().map(|(id, sheet)| (sheet.name(), id)).collect();
+    let entries: HashMap<_, _> = listed.iter().map(|sheet| (&sheet.file.name, sheet.entry)).collect();
+    let bakers = bakers(&pack, edit)?;
+    let check = |(picture, (name, file)): &(&Picture, &(String, PathBuf)), room: &Room<'_>| {
+        let (Some(&id), Some(&entry)) = (ids.get(name.as_str()), entries.get(name)) else {
+            return Err(in_file(file)("the manifest would not find this file, so nothing was written").into());
+        };
+        let old_options = picture.entry.map(|entry| &edit.original.manifest.entries[entry].options);
+        let keeps_options = layout(&manifest.entries[entry].options) == old_options.map(layout).unwrap_or_default();
+        let reference = picture.copies[0].sheet();
+        if !keeps_options || (file != reference && !keeps_frames(file, picture, room)?) {
+            return Err(
+                in_file(reference)("its frames, pivots or animations would change, so nothing was written").into()
+            );
+        }
+        for (copy, baker) in picture.copies.iter().zip(&bakers) {
+            let drawn = match &picture.copies[0].json {
+                Some(json) => input::read_with_frames_of(json, &copy.image, room)?,
+                None => read(&copy.image, room)?,
+            };
+            let drawn = drawn.image.pixels().iter().map(|pixel| pixel.faded(255));
+            if !baker.sheet(id)?.pixels().iter().copied().eq(drawn) {
+                return Err(in_file(&copy.image)(
+                    "the manifest would not reproduce this file exactly, so nothing was written",
+                )
+                .into());
+            }
+        }
+        Ok(())
+    };
+    budget::each(&Vec::from_iter(pictures.iter().zip(sheets)), check).into_iter().collect::<Result<()>>()?;
+
+    let mut needed: HashSet<_> = converter.inputs().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    for sheet in listed.iter().filter(|sheet| !edit.leaving.contains(&sheet.file.name) && sheet.is_passed_over()) {
+        needed.remove(&fs::canonicalize(&sheet.file.path).unwrap_or_default());
+    }
+    Ok(needed)
+}
+
+/// The palette only gains the range, and each other sheet that built before builds the same.
+fn check_the_rest(edit: &Edit<'_>, manifest: &Manifest, listed: &[Listed], finder: &Finder) -> Result<()> {
+    let original = edit.original;
+    let changed = |what: &str| {
+        Err(Error::Input(format!("{what} would change, so nothing was written")).about(manifest.path.display()))
+    };
+    let ranges = manifest.palette.ranges.iter().filter(|range| range.name != edit.range).cloned().collect();
+    if (Palette { ranges, ..manifest.palette.clone() }) != original.manifest.palette {
+        return changed("its other ranges, looks or schemes");
+    }
+
+    let learned: HashSet<_> = edit.learned.values().flatten().collect();
+    let others = listed.iter().filter(|sheet| !learned.contains(&sheet.file.name) && !sheet.is_passed_over());
+    let mut others: HashMap<_, _> = others.map(|sheet| (&sheet.file.name, sheet)).collect();
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    for sheet in original.sheets.iter().filter(|sheet| !edit.leaving.contains(&sheet.file.name)) {
+        let Some(same) = others.remove(&sheet.file.name) else { return changed(&sheet.file.name) };
+        before.push(sheet.clone());
+        after.push(same.clone());
+    }
+    if let Some(extra) = others.keys().min() {
+        return changed(&format!("whether it lists {extra}"));
+    }
+
+    let before = Converter::of(&original.manifest, before, finder).attempt(|_, _| ())?.0.pack;
+    let built: HashSet<_> = before.sheets().map(|(_, sheet)| sheet.name()).collect();
+    after.retain(|sheet| built.contains(sheet.file.name.as_str()));
+    let after = Converter::of(manifest, after, finder).run()?.pack;
+    if before.has_the_art_of(&after) { Ok(()) } else { changed("its other sheets") }
+}
+
+/// One for each ramp. The artist's files show other ranges in their source ramps, whatever a sheet's default is.
+fn bakers<'a>(pack: &'a Pack, edit: &Edit<'_>) -> Result<Vec<Baker<'a>>> {
+    let ranges = pack.palette().ranges.iter();
+    let as_drawn: Look = ranges.map(|range| Choice::ramp(range.name.clone(), range.source().name.clone())).collect();
+    let baker =
+        |ramp: &String| Baker::new(pack, as_drawn.clone().with(Choice::ramp(edit.range.to_owned(), ramp.clone())));
+    edit.ramps.iter().map(baker).collect()
+}
+
+/// The options that have nothing to do with colour.
+fn layout(options: &SheetOptions) -> SheetOptions {
+    SheetOptions { ranges: None, look: Look::default(), ..options.clone() }
+}
+
+fn keeps_frames(new_art: &std::path::Path, picture: &Picture, room: &Room<'_>) -> Result<bool, Fault> {
+    let (old, mut new) = (read(picture.copies[0].sheet(), room)?, read(new_art, room)?);
+    // Frames that were one after another in a file now lie side by side.
+    new.cells.iter_mut().zip(&old.cells).for_each(|(new, old)| new.source = old.source);
+    Ok(differing_parts([&old, &new], [""; 2]).is_empty())
+}

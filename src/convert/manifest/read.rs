@@ -1,0 +1,145 @@
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    document::{self, Mistake},
+    node::{Node, Parsed},
+    palette,
+    range::ImageRange,
+    sheets::{self, Entry, Pattern},
+};
+use crate::{
+    Error, Palette, Result,
+    convert::{
+        files::{Finder, Found, contents, utf8},
+        input::is_passed_over,
+    },
+    limits,
+};
+
+/// All that a manifest says.
+pub(in crate::convert) struct Manifest {
+    pub path: PathBuf,
+    /// Valid TOML, whatever slashes its paths were typed with.
+    pub text: String,
+    pub palette: Palette,
+    pub image_ranges: Vec<ImageRange>,
+    pub entries: Vec<Entry>,
+}
+
+/// A file that the manifest lists.
+#[derive(Clone)]
+pub(in crate::convert) struct Listed {
+    pub file: Found,
+    /// The number of the first entry that takes it.
+    pub entry: usize,
+}
+
+impl Listed {
+    pub fn is_passed_over(&self) -> bool {
+        is_passed_over(&self.file)
+    }
+}
+
+/// A folder stands for the `palswap.toml` in it.
+pub(in crate::convert) fn locate(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join("palswap.toml") } else { path.to_owned() }
+}
+
+impl Manifest {
+    pub fn read(path: &Path, finder: &mut Finder) -> Result<Self> {
+        let in_manifest = |error: Error| error.about(path.display());
+        let bytes = contents(path, limits::TEXT_BYTES).map_err(in_manifest)?;
+        Self::parse(path, utf8(&bytes).map_err(in_manifest)?, finder)
+    }
+
+    /// Reads `typed` as if it were the file at `path`.
+    pub fn parse(path: &Path, typed: &str, finder: &mut Finder) -> Result<Self> {
+        let text = document::with_typed_paths_mended(typed);
+        let mut read = || -> Parsed<_> {
+            let root = document::parse(&text)?;
+            let top = Node(&root).fields(&["ranges", "fixed", "looks", "schemes", "sheets"])?;
+            let (palette, image_ranges) = palette::read(&top, finder)?;
+            Ok((sheets::read(&top, &palette)?, palette, image_ranges))
+        };
+        let (entries, palette, image_ranges) = read().map_err(|mistake| mistake.report(path, typed))?;
+        Ok(Self { path: path.to_owned(), text, palette, image_ranges, entries })
+    }
+
+    /// The files that the entries take, in order. Those that only a wildcard found may be palswap's
+    /// own pictures, which are cheaper to tell once they are read.
+    pub fn sheets(&self, finder: &mut Finder) -> Result<Vec<Listed>> {
+        self.list(finder).map_err(|mistake| mistake.report(&self.path, &self.text))
+    }
+
+    fn list(&self, finder: &mut Finder) -> Parsed<Vec<Listed>> {
+        let mut sheets: Vec<Listed> = Vec::new();
+        // For each file, its place in `sheets` and the pattern that took it.
+        let mut taken: HashMap<String, (usize, &Pattern)> = HashMap::default();
+        for (number, entry) in self.entries.iter().enumerate() {
+            let mut excluded = HashSet::default();
+            for pattern in &entry.exclude {
+                excluded.extend(pattern.blame(finder.matches(&pattern.text))?.into_iter().map(|file| file.name));
+            }
+            for pattern in &entry.files {
+                for file in pattern.blame(art_of(pattern, finder))? {
+                    if excluded.contains(&file.name) {
+                        continue;
+                    }
+                    let Some(&(place, first_pattern)) = taken.get(&file.name) else {
+                        taken.insert(file.name.clone(), (sheets.len(), pattern));
+                        sheets.push(Listed { file, entry: number });
+                        continue;
+                    };
+                    let first = &mut sheets[place];
+                    if self.entries[first.entry].options == entry.options {
+                        first.file.by_wildcard &= file.by_wildcard;
+                    } else if is_passed_over(&first.file) {
+                        *first = Listed { file, entry: number };
+                    } else if !is_passed_over(&file) {
+                        let line = self.text[..first_pattern.span.start].matches('\n').count() + 1;
+                        return pattern.blame(Err(Error::Input(format!(
+                            "{} is also matched on line {line}, with other options; add it to `exclude` in one of \
+                             the two entries",
+                            file.name
+                        ))));
+                    }
+                }
+                pattern.blame(limits::check(sheets.len(), limits::FRAMES, "frames in a pack"))?;
+            }
+        }
+        if self.entries.is_empty() {
+            let cause = Error::input("the manifest needs a [[sheets]] entry, with `files = [\"*.png\"]` or the like");
+            return Err(Mistake { span: 0..0, cause });
+        }
+        Ok(sheets)
+    }
+}
+
+/// The files that a pattern matches, of which at least one must be art.
+fn art_of(pattern: &Pattern, finder: &mut Finder) -> Result<Vec<Found>> {
+    let files = finder.require(&pattern.text)?;
+    if files.iter().all(is_passed_over) {
+        return Err(Error::Input(format!(
+            "`{}` matches only pictures that palswap generated, which wildcards pass over; list them by name",
+            pattern.text
+        )));
+    }
+    Ok(files)
+}
+
+impl Palette {
+    /// The palette of a manifest's text, without its sheets. Palette files are looked for from
+    /// the working directory.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let path = Path::new("palette");
+        Ok(Manifest::parse(path, text, &mut Finder::beside(path))?.palette)
+    }
+
+    /// The palette of a manifest, without looking for its sheets.
+    pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
+        let path = locate(path.as_ref());
+        Ok(Manifest::read(&path, &mut Finder::beside(&path))?.palette)
+    }
+}
