@@ -13,9 +13,9 @@ use crate::{
 /// Writes a pack, and its [`constants`] if they have a path, which may be in any folder. Gives the
 /// pack's size. If either file holds anything but what palswap generated, it writes neither.
 pub fn save_pack(pack: &Pack, compression: Compression, path: &Path, constants_path: Option<&Path>) -> Result<usize> {
-    check_replaceable(path)?;
+    let (replaceable, bytes) = rayon::join(|| check_replaceable(path), || pack.to_bytes(compression));
+    let bytes = replaceable.and(bytes)?;
     let source = constants_path.map(|source| Ok((source, source_for(pack, path, source)?))).transpose()?;
-    let bytes = pack.to_bytes(compression)?;
     // Neither takes its place until both are written.
     let source = source.map(|(path, source)| Draft::write(path, source.as_bytes())).transpose()?;
     Draft::write(path, &bytes)?.commit()?;
