@@ -8,9 +8,8 @@ use super::{
     fault::Fault,
     files::contents,
     indexing::{Classifier, IndexedSheet, Totals, index_sheet},
-    input::{Art, Bands, Mode},
+    input::{Art, Bands, Mode, is_generated},
     options::SheetOptions,
-    output::stamp,
 };
 use crate::limits;
 
@@ -37,14 +36,14 @@ impl Source {
         }
     }
 
-    /// `None` for one of palswap's own pictures that a wildcard found.
+    /// `None` for one of palswap's own files that a wildcard found.
     pub fn open(&self, options: &SheetOptions, band: Option<u32>, room: &Room<'_>) -> Result<Option<Bands<'_>>, Fault> {
         let (path, by_wildcard) = match &self.origin {
             Origin::File { path, by_wildcard } => (path, *by_wildcard),
             Origin::Memory(art) => return Ok(Some(Bands::whole(art))),
         };
         let bytes = contents(path, limits::FILE_BYTES)?;
-        if by_wildcard && stamp::is_own_picture(&bytes) {
+        if by_wildcard && is_generated(path, &bytes) {
             return Ok(None);
         }
         Bands::open(path, bytes, if options.indexed { Mode::Slots } else { Mode::Exact }, band, room).map(Some)

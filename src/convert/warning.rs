@@ -36,6 +36,17 @@ pub(super) enum Concern {
     OneTag {
         tag: String,
     },
+    /// A JSON sheet's frame numbers could count from 0 or from 1.
+    FirstNumber {
+        first: i64,
+    },
+    GuessedSprite {
+        tag: String,
+        sprite: String,
+    },
+    TagLeftOut {
+        tag: String,
+    },
     /// A slice with a pivot, in a JSON sheet of several sprites.
     UnownedSlice {
         slice: String,
@@ -100,6 +111,19 @@ impl fmt::Display for Warning {
                 f,
                 "it lacks some tags' frames and is as long as `{tag}`, so it is read as an export of that tag; \
                  {{tag}} in Aseprite's Item Filename would make it certain"
+            ),
+            Concern::FirstNumber { first } => {
+                write!(f, "its frame numbers start at 1, and are taken to count from {first}; check its animations")
+            }
+            Concern::GuessedSprite { tag, sprite } => write!(
+                f,
+                "the tag `{tag}` is taken to be of `{sprite}`, which it fits best; \
+                 {{tag}} in Aseprite's Item Filename would make it certain"
+            ),
+            Concern::TagLeftOut { tag } => write!(
+                f,
+                "the tag `{tag}` has none of its frames and is left out; if only some frames were exported, \
+                 put {{tag}} in Aseprite's Item Filename"
             ),
             Concern::UnownedSlice { slice } => write!(
                 f,

@@ -26,7 +26,8 @@ struct Options {
     only_tag: Option<usize>,
 }
 
-const LAYERS: [&str; 2] = ["body", "Layer 2"];
+/// One is also a word of a tag.
+const LAYERS: [&str; 2] = ["back", "Layer 2"];
 
 /// The JSON, and the frames that each tag has in each layer.
 fn export(sprites: &[Sprite], options: Options) -> (Value, Vec<Vec<u32>>) {
@@ -68,9 +69,14 @@ fn export(sprites: &[Sprite], options: Options) -> (Value, Vec<Vec<u32>>) {
     )
 }
 
+fn saved(sheet: &Value, name: &str) -> Folder {
+    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['*.json']");
+    folder.png(&format!("{name}.png"), &strip(&[OUTLINE])).write(&format!("{name}.json"), sheet.to_string());
+    folder
+}
+
 fn read(sheet: &Value) -> Result<Pack> {
-    let folder = Folder::with_manifest("[[sheets]]\nfiles = ['s.json']");
-    folder.png("s.png", &strip(&[OUTLINE])).write("s.json", sheet.to_string()).build()
+    saved(sheet, "s").build()
 }
 
 fn animations(pack: &Pack) -> (Vec<&str>, Vec<Vec<u32>>) {
@@ -172,6 +178,51 @@ fn tags_that_could_be_read_two_ways_are_refused() {
     assert_fails(read(&sheet), &["s.json", "`blink` could belong to `tree` or to `hero`", "{tag}"]);
     let even = Sprite { tags: vec![("idle", 0, 1), ("walk", 2, 3)], ..hero() };
     assert_fails(read(&export(&[even], Options { only_tag: Some(1), ..PLAIN }).0), &["`idle` or `walk`"]);
+}
+
+#[test]
+fn an_empty_first_frame_and_sparse_layers_shift_no_tag() {
+    let split = Options { filename: "{title} ({layer}) {frame}.aseprite", split_layers: true, ..PLAIN };
+    let advised = Options { filename: "{title} ({layer}) #{tag} {frame}", split_tags: true, ..split };
+    for (options, empty) in [(PLAIN, vec![0]), (split, vec![0]), (advised, vec![0, 3])] {
+        let (sheet, expected) = export(&[Sprite { empty, ..hero() }], options);
+        assert_eq!(animations(&read(&sheet).unwrap()).1, expected, "{options:?}");
+    }
+    let sparse = sheet_of(&["a (fx) 2", "a (fx) 3", "a (body) 0", "a (body) 1"], &[("idle", 0, 1), ("die", 2, 3)]);
+    assert_eq!(animations(&read(&sparse).unwrap()), (vec!["idle", "die"], vec![vec![2, 3], vec![0, 1]]));
+}
+
+fn sheet_of(names: &[&str], tags: &[(&str, u32, u32)]) -> Value {
+    let frame = |name: &&str| json!({ "filename": name, "frame": { "x": 0, "y": 0, "w": 1, "h": 1 } });
+    let tag = |&(name, from, to): &(&str, u32, u32)| json!({ "name": name, "from": from, "to": to });
+    json!({ "frames": Value::from_iter(names.iter().map(frame)), "meta": { "frameTags": Value::from_iter(tags.iter().map(tag)) } })
+}
+
+#[test]
+fn tags_count_the_sheet_where_the_names_cannot_be_aseprites_numbers() {
+    let all: [&[&str]; 4] = [
+        &["orc20", "orc21", "orc22", "orc23"],
+        &["a_0", "a_1", "b_0", "b_1", "icon"],
+        &["z", "y", "x", "w"],
+        &["a1", "a2", "a3", "a4"],
+    ];
+    for names in all {
+        assert_eq!(
+            animations(&read(&sheet_of(names, &[("in", 0, 1), ("out", 2, 3)])).unwrap()).1,
+            [[0, 1], [2, 3]],
+            "{names:?}"
+        );
+    }
+}
+
+#[test]
+fn each_guess_gets_a_warning() {
+    let partial = sheet_of(&["hero 0", "hero 1", "hero 2"], &[("idle", 0, 4), ("die", 5, 8)]);
+    assert_mentions(&saved(&partial, "s").warning(), &["`die`", "left out"]);
+    assert_eq!(animations(&saved(&partial, "hero-die").build().unwrap()).0, ["die"]);
+    let two = sheet_of(&["tree 0", "tree 1", "hero 0", "hero 1", "hero 2"], &[("idle", 0, 1)]);
+    assert_mentions(&saved(&two, "s").warning(), &["`idle` is taken to be of `tree`"]);
+    assert_eq!(saved(&export(&[hero(), Sprite { title: "orc", ..hero() }], PLAIN).0, "s").warning(), "");
 }
 
 #[test]

@@ -314,3 +314,22 @@ fn new_art_keeps_every_pivot_and_copies_with_their_own_are_named() {
     let pivots: Vec<_> = pack.sheet(sheet(&pack, 0)).unwrap().frames().iter().map(|frame| frame.pivot()[0]).collect();
     assert_eq!((pivots, timing(&pack, "default").1), (vec![1.0, 2.0, 3.0], vec![(0, 0.05), (1, 0.1), (2, 0.15)]));
 }
+
+#[test]
+fn no_folder_goes_with_the_manifest_or_its_own_json_data_and_the_rest_builds_without_it() {
+    let folder = folder_of_copies(false);
+    let variants = Variants::Folders(RAMPS.map(|ramp| (ramp.into(), folder.path(ramp))).into());
+    assert_eq!(learn("team", &variants, folder.path("red/palswap.toml")).unwrap().removable, [folder.path("green")]);
+
+    let folder = folder_of_copies(false);
+    for (ramp, hitbox) in RAMPS.iter().zip([1, 1, 2]) {
+        let json = format!(
+            r#"{{"frames": {{"{ramp} 0": {{"frame": {{"x":0,"y":0,"w":2,"h":1}}}}}}, "meta": {{"hitbox": {hitbox}}}}}"#
+        );
+        folder.write(&format!("{ramp}/unit.json"), json);
+    }
+    folder.write("palswap.toml", "[[sheets]]\nfiles = ['blue/*.json', 'red/*.json', 'ui.png']\nexclude = ['red/*']");
+    assert_eq!(learn_folders(folder.png("ui.png", &strip(&PALE))).unwrap().removable, [folder.path("red")]);
+    std::fs::remove_dir_all(folder.path("red")).unwrap();
+    assert_eq!(folder.build().unwrap().info().sheets, 2);
+}

@@ -75,7 +75,8 @@ fn its_own_pictures_are_art_only_by_name_or_once_edited() {
         sheets("[[sheets]]\nfiles = ['**/art/a.png']\n[[sheets]]\nfiles = ['out1/art/a.png']\npivot = [1, 1]"),
         Ok(2)
     );
-    assert_fails(sheets("[[sheets]]\nfiles = ['out1/art/*.png']"), &["only pictures that palswap generated"]);
+    assert_fails(sheets("[[sheets]]\nfiles = ['**/*.json']"), &["only files that palswap generated"]);
+    assert_fails(sheets("[[sheets]]\nfiles = ['out1/art/*.png']"), &["only files that palswap generated"]);
 
     // An editor that keeps the text chunks.
     let baked = folder.read("out1/art/a.png");

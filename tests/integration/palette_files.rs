@@ -100,7 +100,10 @@ fn slots_of_a_picture_count_as_an_editor_shows_them() {
     let png = |image: &Image| encoded(image, image::ImageFormat::Png);
     let sprite_rows: [&[u8]; 3] = [&[0, 1, 1, 4, 0], &[1, 3, 2, 2, 1], &[1, 1, 3, 1, 1]];
     let sprite = raw_png([5, 3], 8, 3, &[(b"PLTE", &rgb(&palette)), (b"tRNS", &[0])], &sprite_rows);
-    for file in [png(&strip(&palette)), indexed_png(&palette, &[0, 1, 2, 3, 4]), sprite] {
+    let (column, unused_row) =
+        (Image::from_fn(1, 5, |_, y| palette[y as usize]), padded(&strip(&palette), [0, 0, 0, 1]));
+    for file in [png(&strip(&palette)), png(&column), png(&unused_row), indexed_png(&palette, &[0, 1, 2, 3, 4]), sprite]
+    {
         assert_eq!(red_ramp("slots = [2, 3, 4]", file), Ok(RED.to_vec()));
     }
     // Aseprite fills the last row with slot 0. An optimiser's order of slots is not the swatches'.

@@ -21,7 +21,7 @@ pub(super) use bands::Bands;
 pub(super) use decode::has_extension;
 pub(super) use json::{describe as describe_as_json, image_of};
 pub use open::read_image;
-pub(super) use open::{files_of, is_passed_over, is_picture, read, read_with_frames_of};
+pub(super) use open::{files_of, is_generated, is_passed_over, is_picture, read, read_with_frames_of};
 pub use palette_file::read_palette;
 pub(super) use palette_file::read_slots;
 pub(super) use swatches::{Slots, read_ramps};

@@ -63,7 +63,12 @@ pub(in crate::convert) fn is_picture(path: &Path) -> bool {
     extensions.iter().any(|extension| has_extension(path, extension))
 }
 
-/// Whether a wildcard found a picture that palswap generated and nobody has edited, which is not art.
+/// Whether a wildcard found a file that palswap generated and nobody has edited, which is not art.
 pub(in crate::convert) fn is_passed_over(file: &Found) -> bool {
-    file.by_wildcard && contents(&file.path, limits::FILE_BYTES).is_ok_and(|bytes| stamp::is_own_picture(&bytes))
+    file.by_wildcard && contents(&file.path, limits::FILE_BYTES).is_ok_and(|bytes| is_generated(&file.path, &bytes))
+}
+
+pub(in crate::convert) fn is_generated(path: &Path, bytes: &[u8]) -> bool {
+    // Other pictures are spared the search for a stamp.
+    (stamp::is_png(bytes) || !is_picture(path)) && stamp::is_intact(bytes)
 }

@@ -33,14 +33,18 @@ pub(super) fn slots(path: &Path, bytes: &[u8]) -> Result<Slots> {
     if png::is_indexed(bytes) {
         let Art { image, slots: palette, .. } = budget::alone(|room| read(path, Mode::Slots, room))?;
         let palette = palette.unwrap_or_default();
-        let is_sprite = rows.len() > 1 && visible().count() > 2 * HashSet::<_>::from_iter(visible()).len();
+        let repeats = rows.len() > 1 && visible().count() > 2 * HashSet::<_>::from_iter(visible()).len();
+        let is_sprite = repeats && (swatches.len() >= 64 || visible().count() < swatches.len());
         if is_sprite || lists_its_slots(&image, palette.len()) {
             return Ok(palette.iter().map(slot).collect());
         }
     }
-    let has_clear_row = rows.iter().any(|row| row.iter().all(|color| color.a == 0));
+    // A clear row is a margin or a gap, unless it is one swatch, or unused at the end.
+    let is_clear = |row: &Vec<Color>| row.iter().all(|color| color.a == 0);
+    let used_rows = &rows[..rows.iter().rposition(|row| !is_clear(row)).unwrap_or(0)];
     let touch = |pair: &[Color]| pair[0].a != 0 && pair[1].a != 0;
-    let are_spaced = has_clear_row || (visible().count() > 1 && !swatches.windows(2).any(touch));
+    let are_spaced = used_rows.iter().any(|row| row.len() > 1 && is_clear(row))
+        || (visible().count() > 1 && !swatches.windows(2).any(touch));
     Ok(if are_spaced { visible().map(slot).collect() } else { swatches.iter().map(slot).collect() })
 }
 

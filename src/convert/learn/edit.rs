@@ -109,10 +109,11 @@ impl Edit<'_> {
         let mut matches = Matches::default();
         for pattern in &entry.files {
             let mut files = finder.matches(&pattern.text)?;
+            let has_leaving = files.iter().any(|file| self.leaving.contains(&file.name));
             files.retain(|file| !excluded.contains(&file.name) && !input::is_passed_over(file));
             let (leaving, staying): (Vec<_>, Vec<_>) =
                 files.into_iter().map(|file| file.name).partition(|name| self.leaving.contains(name));
-            let still_matches = !staying.is_empty() || leaving.is_empty();
+            let still_matches = !staying.is_empty() || !has_leaving;
             if still_matches {
                 matches.to_exclude.extend(leaving.iter().cloned());
             }

@@ -28,7 +28,7 @@ pub fn sort_out(
     let is_needed = |path: &Path| !path.is_symlink() && fs::canonicalize(path).is_ok_and(|path| needed.contains(&path));
     let mut reproduced = HashSet::default();
     for copy in pictures.iter().flat_map(|picture| &picture.copies[first_ramp..]) {
-        let loss = copy.difference.as_deref().or(copy.has_layers.then_some("its layers are flattened"));
+        let loss = copy.difference.as_deref().or(copy.extra);
         for file in copy.files() {
             match loss.or(is_needed(file).then_some(NEEDED)) {
                 Some(reason) => drop(kept.insert(file.clone(), reason.into())),

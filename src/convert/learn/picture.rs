@@ -1,6 +1,9 @@
 //! One picture's copies, and how they differ apart from their pixels.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use foldhash::{HashMap, HashSet};
 
@@ -30,7 +33,8 @@ pub struct Variant {
     pub json: Option<PathBuf>,
     /// What it has that the reference lacks. It then stays in the manifest, if it is there.
     pub difference: Option<String>,
-    pub has_layers: bool,
+    /// What else would go with it, which no pack holds.
+    pub extra: Option<&'static str>,
 }
 
 impl Variant {
@@ -54,7 +58,7 @@ impl Picture {
             let has_json = sheets.get(reference).is_some_and(is_wanted);
             let variant = |image: PathBuf| {
                 let json = sheets.get(&image).filter(|_| has_json).cloned();
-                Variant { image, json, difference: None, has_layers: false }
+                Variant { image, json, difference: None, extra: None }
             };
             let copies: Vec<_> = paths.into_iter().map(variant).collect();
             let entry = copies.iter().find_map(|copy| Some(original.listing(copy.sheet())?.entry));
@@ -70,6 +74,22 @@ impl Picture {
             return Err(Fault::input("its copies differ in size"));
         }
         Ok(images)
+    }
+
+    /// The [`Variant::extra`] of each copy, given its image.
+    pub fn extras(&self, images: &[Art], ramps: &[String]) -> Vec<Option<&'static str>> {
+        let json = |number: usize| {
+            let text = fs::read_to_string(self.copies[number].json.as_ref()?).ok()?;
+            Some([without_name(&text, &ramps[number]), text])
+        };
+        let reference = json(0);
+        let extra = |(number, image): (usize, &Art)| match (json(number), &reference) {
+            (Some(own), Some(reference)) if own[0] != reference[0] && own[1] != reference[1] => {
+                Some("its JSON has data of its own")
+            }
+            _ => (image.layers > 1).then_some("its layers are flattened"),
+        };
+        images.iter().enumerate().map(extra).collect()
     }
 
     /// The [`Variant::difference`] of each copy, given its image.

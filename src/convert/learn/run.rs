@@ -75,7 +75,10 @@ pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Re
         let sheets = place(&pictures, new_art.as_ref(), &mut edit)?;
         let text = edit.apply()?;
         let needed = verify(&edit, &text, &pictures, &sheets)?;
-        let removable = leftovers::sort_out(&pictures, usize::from(new_art.is_none()), &folders, &needed, &mut kept)?;
+        let mut removable =
+            leftovers::sort_out(&pictures, usize::from(new_art.is_none()), &folders, &needed, &mut kept)?;
+        let home = paths::real(&folder).map_err(in_file(&folder))?;
+        removable.retain(|copies| paths::real(copies).is_ok_and(|copies| !home.starts_with(copies)));
         original.check_unchanged()?;
         save_synced(&manifest, text.as_bytes())?;
         Ok((removable, text.len().saturating_sub(original.manifest.text.len()) as u64))
@@ -107,16 +110,16 @@ fn survey(
 ) -> Result<(Vec<Picture>, Survey)> {
     let outcomes = budget::each(&pictures, |picture, room| {
         let images = picture.read_images(room)?;
-        let layers: Vec<_> = images.iter().map(|art| art.layers).collect();
-        Ok((shades::survey(&images), picture.differences(&images, ramps, original, room)?, layers))
+        let extras = picture.extras(&images, ramps);
+        Ok((shades::survey(&images), picture.differences(&images, ramps, original, room)?, extras))
     });
     let (mut paired, mut survey) = (Vec::new(), Survey::default());
     for (mut picture, outcome) in pictures.into_iter().zip(outcomes) {
         match outcome {
-            Ok((own, differences, layers)) => {
+            Ok((own, differences, extras)) => {
                 survey.merge(own)?;
-                for ((copy, difference), layers) in picture.copies.iter_mut().zip(differences).zip(layers) {
-                    (copy.difference, copy.has_layers) = (difference, layers > 1);
+                for ((copy, difference), extra) in picture.copies.iter_mut().zip(differences).zip(extras) {
+                    (copy.difference, copy.extra) = (difference, extra);
                 }
                 paired.push(picture);
             }
@@ -154,8 +157,10 @@ fn place(pictures: &[Picture], new_art: Option<&NewArt>, edit: &mut Edit<'_>) ->
     for (number, picture) in pictures.iter().enumerate() {
         let path = new_art.map_or(picture.copies[0].sheet(), |art| &art.sheets[number]);
         let name = name_of(path)?;
-        let copies = picture.copies.iter().filter(|copy| copy.difference.is_none());
-        edit.leaving.extend(copies.filter_map(|copy| listed_name(copy.sheet())).chain([name.clone()]));
+        for copy in picture.copies.iter().filter(|copy| copy.difference.is_none()) {
+            edit.leaving.insert(name_of(copy.sheet())?);
+        }
+        edit.leaving.insert(name.clone());
         edit.learned.entry(picture.entry).or_default().push(name.clone());
         sheets.push((name, path.to_owned()));
     }

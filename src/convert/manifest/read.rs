@@ -122,7 +122,7 @@ fn art_of(pattern: &Pattern, finder: &mut Finder) -> Result<Vec<Found>> {
     let files = finder.require(&pattern.text)?;
     if files.iter().all(is_passed_over) {
         return Err(Error::Input(format!(
-            "`{}` matches only pictures that palswap generated, which wildcards pass over; list them by name",
+            "`{}` matches only files that palswap generated, which wildcards pass over; list them by name",
             pattern.text
         )));
     }

@@ -37,12 +37,7 @@ pub fn is_intact(bytes: &[u8]) -> bool {
     digits(bytes).is_some_and(|digits| *checksum(bytes, &digits).as_bytes() == bytes[digits])
 }
 
-/// [`is_intact`], for pictures alone. Most are told apart without being searched.
-pub fn is_own_picture(bytes: &[u8]) -> bool {
-    is_png(bytes) && is_intact(bytes)
-}
-
-fn is_png(bytes: &[u8]) -> bool {
+pub fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x89PNG")
 }
 

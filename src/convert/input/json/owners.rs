@@ -17,12 +17,16 @@ const UNTIDY: u32 = 1;
 /// Layers of one sprite share a title. So can sprites, and then the tags start again more often.
 pub fn sprites<'a>(tracks: &'a [Track], tags: &[FrameTag]) -> Vec<Sprite<'a>> {
     let by_title: Vec<_> = tracks.chunk_by(|a, b| a.title == b.title).collect();
-    let restarts = tags.windows(2).filter(|pair| starts_again(&pair[0], &pair[1])).count();
-    if restarts < by_title.len() { by_title } else { tracks.chunks(1).collect() }
+    if lists(tags) <= by_title.len() { by_title } else { tracks.chunks(1).collect() }
+}
+
+/// The fewest sprites that the tags can be of.
+pub fn lists(tags: &[FrameTag]) -> usize {
+    1 + tags.windows(2).filter(|pair| starts_again(&pair[0], &pair[1])).count()
 }
 
 /// Whether `next` cannot follow `tag` in one sprite's list.
-pub fn starts_again(tag: &FrameTag, next: &FrameTag) -> bool {
+fn starts_again(tag: &FrameTag, next: &FrameTag) -> bool {
     next.from < tag.from || (next.from == tag.from && (next.to > tag.to || next.name == tag.name))
 }
 

@@ -24,8 +24,9 @@ const ADVICE: &str = "In Aseprite, export with the Item Filename `{title} ({laye
 /// The tags with the sheet's frames, and the pivots in `art`. `frames` are each frame's number and name.
 pub fn resolve(path: &Path, frames: &[(u32, &str)], meta: &Meta, art: &mut Art) -> Result<Vec<Tag>> {
     let tags = &meta.frame_tags;
-    let mut tracks = tracks::tracks(frames, meta)?;
+    let mut tracks = tracks::tracks(frames, meta, &mut art.concerns)?;
     if counts_the_sheet(&tracks, frames.len(), meta) {
+        art.concerns.retain(|concern| !matches!(concern, Concern::FirstNumber { .. }));
         let frames = (0..).zip(frames.iter().map(|&(frame, _)| frame)).collect();
         tracks = vec![Track { frames, title: Words::default(), layer: Words::default(), tags: Vec::new() }];
     } else if let Some(tag) = only_tag(path, &tracks, tags)? {
@@ -38,6 +39,8 @@ pub fn resolve(path: &Path, frames: &[(u32, &str)], meta: &Meta, art: &mut Art) 
     set_pivots(art, meta, &sprites);
 
     let [early, late] = owners::likely_owners(tags, &sprites);
+    let is_order_unsure = owners::lists(tags) < sprites.len();
+    let (mut guessed, mut left_out) = (None, None);
     let (mut resolved, mut names, mut steps) = (Vec::new(), HashSet::new(), 0);
     for (number, tag) in tags.iter().enumerate() {
         let mut owned: Vec<_> = tracks.iter().filter(|track| track.tags.contains(&number)).collect();
@@ -51,7 +54,13 @@ pub fn resolve(path: &Path, frames: &[(u32, &str)], meta: &Meta, art: &mut Art) 
                     label(&late[0])
                 )));
             }
+            if is_order_unsure && owners::named_in(&tag.name, &sprites).is_none() {
+                guessed.get_or_insert(Concern::GuessedSprite { tag: tag.name.clone(), sprite: label(&early[0]) });
+            }
             owned = early.iter().collect();
+        }
+        if tag.len() > 0 && owned.iter().all(|track| track.within(tag).next().is_none()) {
+            left_out.get_or_insert(Concern::TagLeftOut { tag: tag.name.clone() });
         }
         for track in owned.into_iter().filter(|track| track.within(tag).next().is_some()) {
             let label = if track.layer.text().is_empty() { &track.title } else { &track.layer }.text();
@@ -63,6 +72,8 @@ pub fn resolve(path: &Path, frames: &[(u32, &str)], meta: &Meta, art: &mut Art) 
             check_steps(steps)?;
         }
     }
+    let is_one_tag = art.concerns.iter().any(|concern| matches!(concern, Concern::OneTag { .. }));
+    art.concerns.extend(guessed.into_iter().chain(left_out.filter(|_| !is_one_tag)));
     Ok(resolved)
 }
 
@@ -83,20 +94,24 @@ fn counts_the_sheet(tracks: &[Track], frames: usize, meta: &Meta) -> bool {
         return true;
     }
     let Some(reach) = tags.iter().map(|tag| i64::from(tag.to) + 1).max() else { return false };
-    let patch = meta.version.as_str().and_then(|version| version.strip_prefix("1.2.")?.get(..2)?.parse().ok());
-    let renumbers = patch.is_some_and(|patch: u8| (14..=33).contains(&patch)) || tags.iter().any(|tag| tag.len() < 1);
-    let named: HashSet<_> = tracks.iter().flat_map(|track| &track.tags).collect();
-    let has_gaps = tracks.iter().any(Track::has_gaps);
-    let names_say_nothing = tracks.len() > 1 && named.is_empty() && tracks.iter().all(|track| track.frames.len() == 1);
-    let is_one_list = !tags.windows(2).any(|pair| owners::starts_again(&pair[0], &pair[1]));
-    match reach.cmp(&(frames as i64)) {
-        std::cmp::Ordering::Equal if has_gaps => renumbers && tracks.len() == 1,
-        std::cmp::Ordering::Equal => {
-            named.len() < tags.len() && (tracks.len() == 1 || is_one_list || names_say_nothing)
-        }
-        std::cmp::Ordering::Less => names_say_nothing && tags.iter().any(|tag| tag.to > 0),
-        std::cmp::Ordering::Greater => false,
+    if reach > frames as i64 {
+        return false;
     }
+    let (ends_together, has_gaps) = (reach == frames as i64, tracks.iter().any(Track::has_gaps));
+    if let [track] = tracks {
+        let patch = meta.version.as_str().and_then(|version| version.strip_prefix("1.2.")?.get(..2)?.parse().ok());
+        let renumbers =
+            patch.is_some_and(|patch: u8| (14..=33).contains(&patch)) || tags.iter().any(|tag| tag.len() < 1);
+        let numbers_miss_every_tag = track.frames[0].0 >= reach;
+        return numbers_miss_every_tag || (ends_together && renumbers);
+    }
+    let named: HashSet<_> = tracks.iter().flat_map(|track| &track.tags).collect();
+    if has_gaps || named.len() == tags.len() || tracks.iter().any(|track| !track.layer.text().is_empty()) {
+        return false;
+    }
+    let names_say_nothing = named.is_empty() && tracks.iter().all(|track| track.frames.len() == 1);
+    let outruns_every_sprite = tracks.iter().all(|track| track.last() + 1 < reach);
+    (owners::lists(tags) == 1 || names_say_nothing) && (ends_together || outruns_every_sprite)
 }
 
 /// The tag that was exported alone, if one was. Its frames are then numbered from 0, and all the
@@ -111,8 +126,10 @@ fn only_tag(path: &Path, tracks: &[Track], tags: &[FrameTag]) -> Result<Option<u
     let mut fitting: Vec<_> = (0..tags.len()).filter(|&tag| is_whole && tags[tag].len() == count).collect();
     let file = Words::of(&path.file_stem().unwrap_or_default().to_string_lossy());
     let is_named = |&tag: &usize| file.find(&Words::of(&tags[tag].name)).is_some();
-    if fitting.iter().any(is_named) {
-        fitting.retain(is_named);
+    // Some of a tag's frames can have been empty, so one that the file is named after need only be long enough.
+    let named: Vec<_> = (0..tags.len()).filter(|tag| tags[*tag].len() >= count && is_named(tag)).collect();
+    if !named.is_empty() {
+        fitting = named;
     }
     match fitting[..] {
         [] => Ok(None),

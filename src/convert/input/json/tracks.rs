@@ -9,7 +9,7 @@ use super::{
     names::{Name, Words},
     schema::{FrameTag, Meta},
 };
-use crate::{Result, limits};
+use crate::{Result, convert::warning::Concern, limits};
 
 /// Frames that follow each other in one sprite, or in one layer of it.
 pub struct Track {
@@ -49,12 +49,18 @@ impl Track {
 }
 
 /// `frames` are each frame's number in the sheet and its name.
-pub fn tracks(frames: &[(u32, &str)], meta: &Meta) -> Result<Vec<Track>> {
+pub fn tracks(frames: &[(u32, &str)], meta: &Meta, concerns: &mut Vec<Concern>) -> Result<Vec<Track>> {
     let tags = &meta.frame_tags;
     let tag_names: Vec<_> = tags.iter().map(|tag| Words::of(&tag.name)).collect();
     let layers: Vec<_> = meta.layers.iter().map(|layer| Words::of(&layer.name)).collect();
     let mut runs = runs(frames, &tag_names, &layers)?;
-    let first_number = first_number(&runs, tags);
+    find_layers(&mut runs, tags, &tag_names, &layers);
+    let first_number = first_number(&runs, tags, &tag_names).unwrap_or_else(|| {
+        // Aseprite's own formats count from 0.
+        let first = i64::from(!frames.iter().any(|(_, name)| name.contains(".ase") || name.contains('#')));
+        concerns.push(Concern::FirstNumber { first });
+        first
+    });
     name_tags(&mut runs, tags, &tag_names, first_number);
 
     // `{tagframe}`, and `{frame}` with "Split Tags", count from the start of the tag.
@@ -104,8 +110,13 @@ fn runs(frames: &[(u32, &str)], tag_names: &[Words], layers: &[Words]) -> Result
             continue;
         }
         check_pairings(runs.len(), tag_names.len() + layers.len())?;
-        let (words, layer) = (Words::of(&stem), layer_in(&stem, layers));
-        runs.push(Run { title: words.without(&layer), layer, stem, frames: vec![(number, frame)], tag: None });
+        runs.push(Run {
+            title: Words::of(&stem),
+            layer: Words::default(),
+            stem,
+            frames: vec![(number, frame)],
+            tag: None,
+        });
     }
     Ok(runs)
 }
@@ -114,23 +125,65 @@ pub fn check_pairings(runs: usize, labels: usize) -> Result<()> {
     limits::check(runs.saturating_mul(labels), limits::TAG_PAIRINGS, "pairings of sprites with tags and layers")
 }
 
-/// By default the layer is in brackets. In any other format only the sheet's list of layers tells it.
-fn layer_in(stem: &str, layers: &[Words]) -> Words {
-    let bracketed = stem.rsplit_once('(').and_then(|(_, rest)| rest.split_once(')')).map(|(name, _)| Words::of(name));
-    let words = Words::of(stem);
-    let listed = layers.iter().filter(|layer| words.find(layer).is_some()).max_by_key(|layer| layer.text().len());
-    bracketed.filter(|name| layers.is_empty() || layers.contains(name)).or(listed.cloned()).unwrap_or_default()
+/// Takes each run's layer out of its title. By default it is in brackets. In any other format only the
+/// sheet's list of layers tells it, and then every name has one.
+fn find_layers(runs: &mut [Run], tags: &[FrameTag], tag_names: &[Words], layers: &[Words]) {
+    let bracketed = |run: &Run| {
+        let names = run.stem.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        let is_in_a_tag = |name: &str| tags.iter().any(|tag| tag.name.contains(&format!("({name})")));
+        names
+            .filter(|name| !is_in_a_tag(name))
+            .map(Words::of)
+            .filter(|name| layers.is_empty() || layers.contains(name))
+            .last()
+    };
+    let listed = |run: &Run| {
+        let rest = tag_in(&run.title, tag_names).map_or(run.title.clone(), |tag| run.title.without(tag));
+        let layer = layers.iter().filter(|layer| rest.find(layer).is_some()).max_by_key(|layer| layer.text().len())?;
+        // A sprite's only layer often has the sprite's name.
+        let is_title = rest == *layer && tag_names.iter().any(|tag| tag.find(layer).is_some());
+        (!is_title).then(|| layer.clone())
+    };
+    let all_listed: Option<Vec<_>> = runs.iter().map(|run| bracketed(run).or_else(|| listed(run))).collect();
+    let found = all_listed.unwrap_or_else(|| runs.iter().map(|run| bracketed(run).unwrap_or_default()).collect());
+    for (run, layer) in runs.iter_mut().zip(found) {
+        let has_layer_apart = |tag: &&Words| run.title.without(tag).find(&layer).is_some();
+        let is_own_brackets = |part: &&str| Words::of(part) == layer;
+        let brackets = run.stem.split(['(', ')']).skip(1).step_by(2).find(is_own_brackets);
+        run.title = match (brackets, tag_in(&run.title, tag_names).filter(has_layer_apart)) {
+            (Some(name), _) => Words::of(&run.stem.replacen(&format!("({name})"), " ", 1)),
+            (_, Some(tag)) => Words::of(&format!("{} {}", run.title.without(tag).without(&layer).text(), tag.text())),
+            (None, None) => run.title.without(&layer),
+        };
+        run.layer = layer;
+    }
 }
 
-/// What the names count from. `{frame1}` counts from 1, but a lowest number of 1 can also mean
-/// that frame 0 was empty, and then a tag reaches the highest number.
-fn first_number(runs: &[Run], tags: &[FrameTag]) -> i64 {
-    let numbers = || runs.iter().flat_map(|run| &run.frames).filter_map(|&(number, _)| number);
-    let (lowest, highest) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
+/// The tag's name that ends last in `title`, and of those the longest.
+fn tag_in<'a>(title: &Words, names: &'a [Words]) -> Option<&'a Words> {
+    let matches = names.iter().filter_map(|name| Some((title.find(name)?, name.text().len(), name)));
+    matches.max_by_key(|&(end, len, _)| (end, len)).map(|(.., name)| name)
+}
+
+/// What the names count from, or `None` if nothing tells. A lowest number of 1 is `{frame1}`, or
+/// frame 0 was empty: whichever makes more runs start and end where a tag does.
+fn first_number(runs: &[Run], tags: &[FrameTag], tag_names: &[Words]) -> Option<i64> {
+    let lowest = runs.iter().filter_map(|run| run.frames[0].0).min().unwrap_or(0);
     let reach = tags.iter().map(|tag| i64::from(tag.to)).max().unwrap_or(0);
-    let all_start_there = runs.len() > 1 && runs.iter().all(|run| run.frames[0].0.is_none_or(|first| first == lowest));
-    let is_a_start = lowest == 1 || (lowest % 100 == 0 && lowest > reach);
-    if is_a_start && (all_start_there || reach + lowest <= highest) { lowest } else { 0 }
+    if lowest != 1 || tags.is_empty() {
+        return Some(if lowest % 100 == 0 && lowest > reach { lowest } else { 0 });
+    }
+    let meets_tags = |run: &Run, first_number: i64| {
+        let (first, last) = (run.frames[0].0? - first_number, run.frames[run.frames.len() - 1].0? - first_number);
+        let own = tag_in(&run.title, tag_names);
+        let tags =
+            || tags.iter().zip(tag_names).filter(|(_, name)| own.is_none_or(|own| own == *name)).map(|(tag, _)| tag);
+        let starts = tags().any(|tag| first == i64::from(tag.from) || (own.is_some() && first == 0));
+        let ends = tags().any(|tag| last == i64::from(tag.to) || (own.is_some() && last == tag.len() - 1));
+        Some(usize::from(starts) + usize::from(ends))
+    };
+    let [from_zero, from_one] = [0, 1].map(|first| runs.iter().filter_map(|run| meets_tags(run, first)).sum::<usize>());
+    (from_zero != from_one).then_some(i64::from(from_one > from_zero))
 }
 
 /// Finds the tag that each run is named after, and takes it out of the run's title.
@@ -139,8 +192,7 @@ fn name_tags(runs: &mut [Run], tags: &[FrameTag], names: &[Words], first_number:
     let mut last_found: HashMap<&Words, (usize, Vec<usize>)> = HashMap::default();
     for number in 0..runs.len() {
         let run = &runs[number];
-        let matches = names.iter().filter_map(|name| Some((run.title.find(name)?, name.text().len(), name)));
-        let Some((.., name)) = matches.max_by_key(|&(end, len, _)| (end, len)) else { continue };
+        let Some(name) = tag_in(&run.title, names) else { continue };
 
         // Tags of one name come in order. Another layer, or the rest of a tag after one inside it, is the same tag.
         let is_next_tag = |&earlier: &usize| {
