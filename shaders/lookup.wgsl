@@ -1,24 +1,34 @@
-// The palette lookup. Join it to any shader, and set `Renderer::bind_group` as group 0.
+// The palette lookup. Join it to any shader, and set `Renderer::bind_group` as its group.
+// PALSWAP_GROUP, and the bit fields of src/layout/fields.rs, are put in front of this file.
 //
 // Each texture is one long array, wrapped into rows of 2,048 texels. So frames need no padding,
 // and one that is larger than a page runs on into the next.
 
-// Twin of `Layout` in src/gpu/loaded.rs.
+// Twin of `Uniform` in src/layout/mirror.rs. src/layout/palette.rs has the parts of the palette.
 struct PalswapLayout {
-    // Where the rows start in the palette. The first holds range numbers; the looks follow it.
-    rows_start: u32,
+    // A row of range numbers, which each look's row follows.
+    ranges_start: u32,
     row_len: u32,
+    // Each look's cycling shades.
+    cycling_start: u32,
+    cycling_len: u32,
     page_height: u32,
     inverse_page_height: f32,
+    frame_count: u32,
+    spare: u32,
 }
 
-@group(0) @binding(0) var<uniform> palswap_layout: PalswapLayout;
-@group(0) @binding(1) var palswap_atlas: texture_2d_array<u32>;
-@group(0) @binding(2) var palswap_frames: texture_2d<u32>;
-@group(0) @binding(3) var palswap_palette: texture_2d<f32>;
+@group(PALSWAP_GROUP) @binding(0) var<uniform> palswap_layout: PalswapLayout;
+@group(PALSWAP_GROUP) @binding(1) var palswap_atlas: texture_2d_array<u32>;
+@group(PALSWAP_GROUP) @binding(2) var palswap_frames: texture_2d<u32>;
+@group(PALSWAP_GROUP) @binding(3) var palswap_palette: texture_2d<f32>;
 
 // A pipeline may turn this off for an atlas of one page, which is any under 16 MiB.
 override PALSWAP_PAGED = true;
+// And this for frames with no links, which only art that cycles or has many soft edges needs.
+override PALSWAP_LINKS = true;
+
+const PALSWAP_TO_LINKS = 0x80000000u;
 
 // What the lookup needs of a frame and a look. Pass both fields on as flat varyings.
 struct PalswapImage {
@@ -26,6 +36,7 @@ struct PalswapImage {
     texels: vec4u,
     // The count of fixed indices, and the palette address that they count up from. Then the
     // addresses that the other indices count down from, for colours and for range numbers.
+    // With links, those two are PALSWAP_TO_LINKS plus the address of the links, and the look.
     entries: vec4u,
 }
 
@@ -47,22 +58,41 @@ fn palswap_halves(word: u32) -> vec2u {
     return vec2u(word & 0xffffu, word >> 16u);
 }
 
+// A field is its first bit and its width.
+fn palswap_bits(word: u32, field: vec2u) -> u32 {
+    return (word >> field.x) & ((1u << field.y) - 1u);
+}
+
+fn palswap_entry(address: u32) -> vec4f {
+    return textureLoad(palswap_palette, palswap_wrap(address), 0);
+}
+
+// The number that an entry holds in place of a colour.
+fn palswap_number(entry: vec4f) -> u32 {
+    return dot(vec3u(entry.rgb * 255.0 + 0.5), vec3u(1u, 1u << 8u, 1u << 16u));
+}
+
 // For the vertex stage, with the numbers that `Renderer::address` gives.
-// The record's twin is `record` in src/gpu/frames.rs.
+// The record's twin is `record` in src/layout/frames.rs.
 fn palswap_frame(slot: u32, row: u32) -> PalswapFrame {
-    let shape = textureLoad(palswap_frames, palswap_wrap(slot * 2u), 0);
+    let shape = select(vec4u(), textureLoad(palswap_frames, palswap_wrap(slot * 2u), 0), slot < palswap_layout.frame_count);
     let data = textureLoad(palswap_frames, palswap_wrap(slot * 2u + 1u), 0);
     let art_size = palswap_halves(shape.z);
-    let nibbles = (data.y >> 24u) & 7u;
+    let nibbles = palswap_bits(data.y, PALSWAP_NIBBLES);
     let mask = (1u << (nibbles * 4u)) - 1u;
     // Texels run down columns. A mirrored frame steps backwards, by wrapping around.
     let forwards = vec2u(art_size.y * nibbles, nibbles);
-    let steps = select(forwards, vec2u(0u) - forwards, (vec2u(data.y) & vec2u(1u << 27u, 1u << 28u)) != vec2u(0u));
-    let ranges = palswap_layout.rows_start + data.z + mask;
-    let colors = ranges + (row + 1u) * palswap_layout.row_len;
+    let flip = vec2u(palswap_bits(data.y, PALSWAP_STORED_FLIP)) & vec2u(1u, 2u);
+    let steps = select(forwards, vec2u(0u) - forwards, flip != vec2u(0u));
+    let ranges = palswap_layout.ranges_start + data.z + mask;
+    var swappable = vec2u(ranges + (row + 1u) * palswap_layout.row_len, ranges);
+    if PALSWAP_LINKS && palswap_bits(data.y, PALSWAP_LINKED) != 0u {
+        swappable = vec2u(PALSWAP_TO_LINKS + data.z + mask, row);
+    }
+    let fixed = vec2u(palswap_bits(data.w, PALSWAP_FIXED_COUNT), palswap_bits(data.y, PALSWAP_FIXED_START));
 
     var frame: PalswapFrame;
-    frame.image = PalswapImage(vec4u(data.x, steps, mask), vec4u(data.w, data.y & 0xffffffu, colors, ranges));
+    frame.image = PalswapImage(vec4u(data.x, steps, mask), vec4u(fixed, swappable));
     frame.size = vec2f(palswap_halves(shape.x));
     frame.pivot = (vec2f(palswap_halves(shape.w)) - 32768.0) * 0.5;
     frame.art_min = vec2f(palswap_halves(shape.y));
@@ -82,17 +112,33 @@ fn palswap_index(image: PalswapImage, pixel: vec2u) -> u32 {
     return (bits >> ((address & 7u) * 4u)) & image.texels.w;
 }
 
+fn palswap_is_link(image: PalswapImage, index: u32) -> bool {
+    return PALSWAP_LINKS && index >= image.entries.x && image.entries.z >= PALSWAP_TO_LINKS;
+}
+
 // The colour of an index: sRGB-encoded, with straight alpha.
 fn palswap_color(image: PalswapImage, index: u32) -> vec4f {
-    let address = select(image.entries.z - index, image.entries.y + index, index < image.entries.x);
-    return textureLoad(palswap_palette, palswap_wrap(address), 0);
+    let top = select(image.entries.z, image.entries.z & ~PALSWAP_TO_LINKS, PALSWAP_LINKS);
+    var color = palswap_entry(select(top - index, image.entries.y + index, index < image.entries.x));
+    if palswap_is_link(image, index) {
+        let column = palswap_number(color);
+        let look = image.entries.w;
+        let cycling = palswap_layout.cycling_start + look * palswap_layout.cycling_len;
+        let row = palswap_layout.ranges_start + (look + 1u) * palswap_layout.row_len - palswap_layout.cycling_len;
+        color = palswap_entry(select(row, cycling, column < palswap_layout.cycling_len) + column) * vec4f(1.0, 1.0, 1.0, color.a);
+    }
+    return color;
 }
 
 // The renderer's number for the range of an index, or 0 for a fixed colour.
 fn palswap_range(image: PalswapImage, index: u32) -> u32 {
     let swappable = index >= image.entries.x;
-    let bytes = textureLoad(palswap_palette, palswap_wrap(select(0u, image.entries.w - index, swappable)), 0).rg;
-    return select(0u, u32(bytes.r * 255.0 + bytes.g * 65280.0 + 0.5), swappable);
+    var address = select(0u, image.entries.w - index, swappable);
+    if palswap_is_link(image, index) {
+        let column = palswap_number(palswap_entry(image.entries.z - PALSWAP_TO_LINKS - index));
+        address = palswap_layout.ranges_start - palswap_layout.cycling_len + column;
+    }
+    return select(0u, palswap_number(palswap_entry(address)), swappable);
 }
 
 // The colour at a point of the frame, moved onto the art if it lies outside.

@@ -1,13 +1,8 @@
-// The sprite pipeline's vertex stage.
+// The sprite pipeline's vertex stage. It reads the records of src/layout/record.rs.
 
-// Twin of `GROUP` in src/gpu/instances.rs.
-const GROUP = 64u;
 // The widest footprint, in texels: exact down to 1/8 scale, and never more than 9x9 taps.
 const MAX_FOOTPRINT = 8.0;
 const FAR = 1e6;
-// Twins of the same in src/gpu/instances.rs, which names the bits of all three records.
-const POSED_BIT = 17u;
-const CUT_BIT = 19u;
 const FRAME_PIVOT = 0xffffffffu;
 
 const NO_POSE = vec4u(0x3f800000u, 0x3f800000u, 0u, 0u);
@@ -35,20 +30,20 @@ fn place(group: u32, vertex: u32) -> Varyings {
     let at = palswap_wrap(group * GROUP + (vertex >> 2u));
     let base = textureLoad(instances, at, 0, 0);
     var pose = NO_POSE;
-    if flag(base.w, POSED_BIT) {
+    if flag(base.z, PALSWAP_HAS_POSE.x) {
         pose = textureLoad(instances, at, 1, 0);
     }
     var cut = NO_CUT;
-    if flag(base.w, CUT_BIT) {
+    if flag(base.z, PALSWAP_HAS_CUT.x) {
         cut = textureLoad(instances, at, 2, 0);
     }
 
-    let frame = palswap_frame(base.z & 0x3ffffu, base.w & 0x1ffffu);
-    let flip = vec2<bool>(flag(base.z, 18u), flag(base.z, 19u));
+    let frame = palswap_frame(palswap_bits(base.z, PALSWAP_SLOT), palswap_bits(base.w, PALSWAP_ROW));
+    let flip = vec2<bool>(flag(base.z, PALSWAP_FLIP.x), flag(base.z, PALSWAP_FLIP.x + 1u));
     let pivot = bitcast<vec2f>(select(cut.xy, bitcast<vec2u>(frame.pivot), cut.x == FRAME_PIVOT));
     let scale = bitcast<vec2f>(pose.xy);
     let turn = pose.w & 0xffffu;
-    let opacity = f32(base.w >> 24u) / 255.0;
+    let opacity = f32(palswap_bits(base.w, PALSWAP_OPACITY)) / 255.0;
 
     let crop = min(vec4f(vec4u(palswap_halves(cut.z), palswap_halves(cut.w))), frame.size.xyxy);
     let art = vec4f(max(frame.art_min, crop.xy), min(frame.art_max, crop.zw));
@@ -78,9 +73,13 @@ fn place(group: u32, vertex: u32) -> Varyings {
     out.point_last = vec4f(point - 0.5, art.zw - 1.0) - art.xyxy;
     out.texels = frame.image.texels;
     out.texels.x += dot(vec2u(art.xy) - ROUNDER_BITS, out.texels.yz);
-    out.entries_opacity = vec4u(frame.image.entries.xyz, bitcast<u32>(select(opacity, -opacity, flag(base.w, 18u))));
+    out.entries_opacity = vec4u(frame.image.entries.xyz, bitcast<u32>(select(opacity, -opacity, flag(base.z, PALSWAP_ADDITIVE.x))));
+    out.offset_ranges.w = frame.image.entries.w;
     if SPRITE_TINTS || BATCH_TINT {
-        let own_rule = ((base.w >> 20u) & 15u) | ((base.z >> 20u) << RULE_RANGE_SHIFT);
+        var own_rule = palswap_bits(base.w, PALSWAP_OPERATION) << PALSWAP_OPERATION.x;
+        if SPRITE_TINTS && flag(base.z, PALSWAP_HAS_REACH.x) {
+            own_rule |= textureLoad(instances, at, 3, 0).x;
+        }
         let first = tint_of(select(view.tint_rule, own_rule, SPRITE_TINTS), select(view.tint, pose.z, SPRITE_TINTS));
         out.slope_rule = vec4u(bitcast<vec3u>(first.slope), first.rule);
         out.offset_ranges = vec4u(bitcast<vec3u>(first.offset), frame.image.entries.w);

@@ -1,5 +1,5 @@
 // The sprite pipeline: its settings, what passes between its stages, and its entry points.
-// It is one module with lookup.wgsl, tint.wgsl, place.wgsl and shade.wgsl.
+// It is one module with lookup.wgsl, tint.wgsl, place.wgsl and shade.wgsl, which src/layout/shader.rs joins.
 
 // Set by the target.
 override LINEAR_TARGET: bool;
@@ -16,7 +16,7 @@ override BATCH_TINT: bool;
 const ROUNDER = 12582912.0;
 const ROUNDER_BITS = 0x4b400000u;
 
-// Twin of `View` in src/gpu/batch.rs.
+// Twin of `Uniform` in src/layout/view.rs.
 struct View {
     center: vec2f,
     // The cosine and sine of the view's rotation, times the zoom.
@@ -29,8 +29,8 @@ struct View {
     min_footprint: f32,
 }
 
-@group(1) @binding(0) var<uniform> view: View;
-@group(1) @binding(1) var instances: texture_2d_array<u32>;
+@group(DRAW_GROUP) @binding(0) var<uniform> view: View;
+@group(DRAW_GROUP) @binding(1) var instances: texture_2d_array<u32>;
 
 // Lengths are in texels, from the top left corner of the art that is drawn.
 struct Varyings {
@@ -40,7 +40,7 @@ struct Varyings {
     @location(1) @interpolate(flat, either) texels: vec4u,
     // Three of the image's entries, and the opacity, which is negative for an additive sprite.
     @location(2) @interpolate(flat, either) entries_opacity: vec4u,
-    // The first tint, and the image's fourth entry, which only tints need.
+    // The first tint, and the image's fourth entry, which only tints and links need.
     @location(3) @interpolate(flat, either) slope_rule: vec4u,
     @location(4) @interpolate(flat, either) offset_ranges: vec4u,
     // The filter stops at these edges. Beyond the others it sees transparency.
@@ -49,7 +49,7 @@ struct Varyings {
 }
 
 // Each varying costs time for every triangle, even if it is unused. So a batch with no filtering
-// passes only the first five, or with no tints the first three.
+// passes only the first five, or with no tints or links the first three.
 struct TintedVaryings {
     @builtin(position) position: vec4f,
     @location(0) point_last: vec4f,

@@ -8,10 +8,7 @@ const TINT_FILL = 5u;
 const TINT_HUE_SHIFT = 6u;
 const TINT_DESATURATE = 7u;
 
-// The fields of a tint's rule. The low 16 bits are twins of `tint_rule` in src/gpu/ranges.rs.
-const RULE_OPERATION = 7u;
-const RULE_EXCEPT = 8u;
-const RULE_RANGE_SHIFT = 4u;
+// A tint's rule has its range, whether that is excepted, and its operation. Its strength joins them here.
 const RULE_STRENGTH_SHIFT = 24u;
 
 // Whether any tint of the batch is a hue shift or desaturates.
@@ -29,7 +26,7 @@ struct Tint {
 // `value` has the bytes of the tint's colour and strength.
 fn tint_of(rule: u32, value: u32) -> Tint {
     let t = vec3f((vec3u(value) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) / 255.0;
-    let operation = rule & RULE_OPERATION;
+    let operation = palswap_bits(rule, PALSWAP_OPERATION);
     var slope = vec3f(0.0);
     slope = select(slope, t - 1.0, operation == TINT_MODULATE);
     slope = select(slope, t, operation == TINT_MODULATE_ADD);
@@ -42,12 +39,12 @@ fn tint_of(rule: u32, value: u32) -> Tint {
 
 // The range that a tint is kept to or from, or 0.
 fn tint_range(rule: u32) -> u32 {
-    return (rule >> RULE_RANGE_SHIFT) & 0xfffu;
+    return palswap_bits(rule, PALSWAP_RANGE);
 }
 
 // `range` is the pixel's.
 fn tinted(c: vec3f, range: u32, tint: Tint) -> vec3f {
-    let operation = tint.rule & RULE_OPERATION;
+    let operation = palswap_bits(tint.rule, PALSWAP_OPERATION);
     let folded = min(c, select(2.0, 1.0, operation == TINT_OVERLAY) - c);
     var change = min(tint.slope * folded + tint.offset, 1.0 - c);
     if TINTS_MIX_CHANNELS {
@@ -57,7 +54,7 @@ fn tinted(c: vec3f, range: u32, tint: Tint) -> vec3f {
         }
     }
     let limit = tint_range(tint.rule);
-    let reaches = limit == 0u || (range == limit) != ((tint.rule & RULE_EXCEPT) != 0u);
+    let reaches = limit == 0u || (range == limit) != (palswap_bits(tint.rule, PALSWAP_EXCEPT) != 0u);
     return c + change * select(0.0, f32(tint.rule >> RULE_STRENGTH_SHIFT) / 255.0, reaches);
 }
 

@@ -29,13 +29,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | Packs, palettes, the CPU swap, sprites, picking and [`teams`] |
-//! | `gpu` (default) | `Renderer`, `Batch` and `Offscreen`, on the re-exported wgpu |
+//! | none | Packs, palettes, the CPU swap, sprites, picking, [`teams`], and [`layout`] for renderers of your own |
+//! | `gpu` (default) | `Renderer`, `Batch` and `Offscreen`, on the re-exported wgpu 31 |
+//! | `wgpu-30`, `wgpu-29` | The same in the modules `wgpu_30` and `wgpu_29`, on those versions |
 //! | `convert` | The `convert` module: art to packs, learning and snapping |
 //! | `watch` | `convert::Watcher`, for reloading |
 //! | `export` | `export`, for other engines |
-//! | `serde` | `Deserialize` for [`Tint`] and [`Look`] |
-//! | `cli` | The `palswap` command, and all of the above |
+//! | `serde` | `Serialize` and `Deserialize` for [`Tint`] and [`Look`] |
+//! | `cli` | The `palswap` command, with `gpu`, `convert`, `watch`, `export` and `serde` |
 //!
 //! It does not own the window or the main loop, and it never changes a colour during a build.
 
@@ -46,30 +47,31 @@ pub mod convert;
 mod error;
 #[cfg(feature = "export")]
 mod export;
-#[cfg(feature = "gpu")]
-mod gpu;
+pub mod layout;
 pub mod limits;
 mod memory;
 mod pack;
 mod palette;
+mod quoting;
 mod sprite;
 pub mod teams;
+mod versions;
 
 pub use bake::{Baker, Swap};
 pub use color::{Color, Deficiency, Image, Tint, TintMode, Vision};
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
 pub use export::export;
-#[cfg(feature = "gpu")]
-pub use gpu::{Batch, Filter, Offscreen, Renderer, Stats, Target};
-pub use pack::{Animation, AnimationId, Frame, FrameId, Pack, PackId, PackInfo, Playback, Sheet, SheetId};
+pub use layout::{Filter, LOOKUP_WGSL};
+pub use pack::{Animation, AnimationId, Frame, FrameId, Pack, PackId, PackInfo, Packs, Playback, Sheet, SheetId};
 pub use palette::{Appearance, Choice, Look, Palette, Ramp, Range, Scheme};
 pub use sprite::{Camera, DrawOrder, LookId, Sorted, Sprite};
+#[cfg(feature = "wgpu-29")]
+pub use versions::wgpu_29;
+#[cfg(feature = "wgpu-30")]
+pub use versions::wgpu_30;
 #[cfg(feature = "gpu")]
-pub use wgpu;
-
-/// The WGSL of the palette lookup, to join to a shader of your own. See `docs/own-shaders.md`.
-pub const LOOKUP_WGSL: &str = include_str!("../shaders/lookup.wgsl");
+pub use versions::wgpu_31::{Batch, Offscreen, Renderer, Stats, Target, wgpu};
 
 /// Declares the module that `convert::build_script` generated: `pack()`, and constants for its
 /// sheets, animations, ramps and looks.

@@ -16,6 +16,8 @@ pub const RAMPS: usize = 65_535;
 pub const RANGES: usize = 4_095;
 /// Frames in a pack.
 pub const FRAMES: usize = 250_000;
+/// Frames of all the packs in a renderer.
+pub const LOADED_FRAMES: usize = 1_000_000;
 /// Bytes of indices in a pack, after trimming.
 pub const INDEX_BYTES: usize = 1 << 29;
 /// Palette entries in a pack: its fixed colours and one row of shades.

@@ -1,5 +1,7 @@
 //! Allocation counts. They cover the whole process, so this binary has one test.
 
+#[path = "render/api/wgpu_31.rs"]
+mod api;
 #[path = "integration/support/mod.rs"]
 mod support;
 

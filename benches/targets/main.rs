@@ -3,6 +3,9 @@
 //! `cargo bench -- [SECTION]... [MANIFEST]...`
 
 #[cfg(feature = "cli")]
+#[path = "../../tests/render/api/wgpu_31.rs"]
+mod api;
+#[cfg(feature = "cli")]
 mod suite;
 #[cfg(feature = "cli")]
 #[path = "../../tests/integration/support/mod.rs"]

@@ -1,5 +1,5 @@
 use crate::{
-    Appearance, Color, Error, Frame, FrameId, Image, Pack, Result, SheetId,
+    Appearance, Color, Error, Frame, FrameId, Image, Pack, PackId, Packs, Result, SheetId,
     pack::{Depth, IndexImage, Transpose},
 };
 
@@ -24,11 +24,16 @@ pub struct Baker<'a> {
 
 impl<'a> Baker<'a> {
     /// Takes a [`Look`](crate::Look), or an [`Appearance`] for a scheme, tint or time as well.
-    /// Fails if it names a range or ramp that the pack lacks.
+    ///
+    /// Where the pack lacks a range or ramp it shows its own colours, as on the GPU. A name that is within
+    /// a slip of the keyboard of one that it has is an error. [`Packs::baker`] needs no such guess.
     pub fn new(pack: &'a Pack, appearance: impl Into<Appearance>) -> Result<Self> {
         let appearance = appearance.into();
-        let row = appearance.row(pack.palette(), &pack.catalog.row)?;
-        Ok(Self { pack, appearance, row })
+        appearance.check_spelling(pack.palette()).map(|()| Self::unchecked(pack, appearance))
+    }
+
+    fn unchecked(pack: &'a Pack, appearance: Appearance) -> Self {
+        Self { pack, row: appearance.row(pack.palette(), &pack.catalog.row), appearance }
     }
 
     /// One frame, at its untrimmed size.
@@ -88,5 +93,14 @@ impl<'a> Baker<'a> {
         }
         let from_the_top = table[..image.depth.capacity()].iter_mut().rev();
         from_the_top.zip(&self.row[image.swappable.range()]).for_each(|(slot, &color)| *slot = color);
+    }
+}
+
+impl Packs {
+    /// A baker for one of the packs. Like a renderer, it fails if none of them has a range or ramp that is named.
+    pub fn baker(&self, pack: PackId, appearance: impl Into<Appearance>) -> Result<Baker<'_>> {
+        let appearance = appearance.into();
+        appearance.check(self.palettes())?;
+        Ok(Baker::unchecked(self.get(pack)?, appearance))
     }
 }

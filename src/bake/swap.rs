@@ -23,13 +23,15 @@ pub struct Swap {
 
 impl Swap {
     /// Takes a [`Look`](crate::Look), or an [`Appearance`] for a scheme, tint or time as well.
+    /// Names that the palette lacks are treated as [`Baker::new`](crate::Baker::new) does.
     ///
     /// A colour that two ranges share goes to the one that the look names. It is an error if
     /// that does not settle it.
     pub fn new(palette: &Palette, appearance: impl Into<Appearance>) -> Result<Self> {
         let appearance = appearance.into();
         let entries: Vec<_> = (0..palette.ranges.len()).flat_map(|range| palette.opaque_entries(range)).collect();
-        let row = appearance.row(palette, &entries)?;
+        appearance.check_spelling(palette)?;
+        let row = appearance.row(palette, &entries);
 
         let mut claims = ShadeIndex::<(u8, u16)>::new(entries.len());
         let mut shades = ShadeIndex::new(entries.len());

@@ -4,6 +4,7 @@ pub(crate) mod cam02;
 mod image;
 pub(crate) mod oklab;
 mod tint;
+mod tint_text;
 mod vision;
 
 use std::{fmt, str::FromStr};

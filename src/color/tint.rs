@@ -1,10 +1,10 @@
-use std::{borrow::Cow, str::FromStr};
+use std::borrow::Cow;
 
 use super::{Color, byte, unit};
-use crate::{Error, Result};
 
 /// What a [`Tint`] does to a colour `c`, on sRGB-encoded channels in 0..1. Alpha never changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum TintMode {
     /// `c * t`: darkens, and turns white into the tint.
     Modulate(Color),
@@ -24,8 +24,8 @@ pub enum TintMode {
 
 /// A change of colour applied after the palette lookup, to a sprite or a whole batch.
 ///
-/// As text it is `MODE[:VALUE][,strength=0..1][,only=RANGE|,except=RANGE]`. With the `serde`
-/// feature it deserialises from that text.
+/// As text it is `MODE[:VALUE][,strength=0..1][,only=RANGE|,except=RANGE]`, and the default is `none`.
+/// With the `serde` feature it serialises as that text.
 ///
 /// ```
 /// use palswap::{Color, Tint, TintMode};
@@ -34,14 +34,14 @@ pub enum TintMode {
 /// assert_eq!(night, "modulate:#4050a0,except=flash".parse()?);
 /// # Ok::<(), palswap::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tint {
     pub(crate) effect: Effect,
     pub(crate) reach: Reach<Cow<'static, str>>,
 }
 
 /// A mode and its strength, at the precision that the CPU and the GPU share.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Effect {
     pub operation: Operation,
     /// RGB is the tint's colour, or RG its turn of hue. Alpha is the strength.
@@ -49,7 +49,7 @@ pub(crate) struct Effect {
 }
 
 /// Twin of the `TINT_` constants in `shaders/tint.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Operation {
     #[default]
     None,
@@ -63,7 +63,7 @@ pub(crate) enum Operation {
 }
 
 /// The pixels that a tint changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Reach<R> {
     #[default]
     All,
@@ -108,12 +108,14 @@ impl Tint {
         Self { reach: Reach::Except(range.into()), ..self }
     }
 
+    /// Its mode, with an opaque colour, or `None` for the default tint.
+    pub fn mode(&self) -> Option<TintMode> {
+        self.effect.mode()
+    }
+
     /// The range that the tint is kept to or from.
     pub(crate) fn range(&self) -> Option<&str> {
-        match &self.reach {
-            Reach::All => None,
-            Reach::Only(range) | Reach::Except(range) => Some(range),
-        }
+        self.reach.range().map(AsRef::as_ref)
     }
 
     /// Tints a shade of `range`, or with `None` a fixed colour.
@@ -127,14 +129,37 @@ impl Tint {
     }
 }
 
+impl<R> Reach<R> {
+    #[inline]
+    pub fn range(&self) -> Option<&R> {
+        match self {
+            Self::All => None,
+            Self::Only(range) | Self::Except(range) => Some(range),
+        }
+    }
+}
+
 impl Effect {
+    pub fn mode(self) -> Option<TintMode> {
+        let color = self.value.opaque();
+        Some(match self.operation {
+            Operation::None => return None,
+            Operation::Modulate => TintMode::Modulate(color),
+            Operation::Add => TintMode::Add(color),
+            Operation::ModulateAdd => TintMode::ModulateAdd(color),
+            Operation::Overlay => TintMode::Overlay(color),
+            Operation::Fill => TintMode::Fill(color),
+            Operation::HueShift => TintMode::HueShift(f32::from(self.value.bits() as u16) * (360.0 / 65536.0)),
+            Operation::Desaturate => TintMode::Desaturate,
+        })
+    }
+
     #[inline]
     pub fn is_none(self) -> bool {
         self.operation == Operation::None || self.value.a == 0
     }
 
     /// Whether a channel's result depends on the other channels.
-    #[cfg(feature = "gpu")]
     #[inline]
     pub fn mixes_channels(self) -> bool {
         !self.is_none() && matches!(self.operation, Operation::HueShift | Operation::Desaturate)
@@ -173,55 +198,4 @@ fn shift_hue([r, g, b]: [f32; 3], turn: f32, channel: usize) -> f32 {
     };
     let phase = (sector + lean / chroma.max(1e-6) + turn * 6.0 + [5.0, 3.0, 1.0][channel]).rem_euclid(6.0);
     high - chroma * phase.min(4.0 - phase).clamp(0.0, 1.0)
-}
-
-impl FromStr for Tint {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut parts = text.split(',');
-        let mode = parts.next().unwrap_or_default();
-        let (mode, value) = mode.split_once(':').unwrap_or((mode, ""));
-        let parsed =
-            parse_mode(mode.trim(), value.trim()).and_then(|mode| parts.try_fold(Self::new(mode), apply_option));
-        parsed.map_err(|error| Error::Input(format!("tint `{text}`: {error}")))
-    }
-}
-
-fn parse_mode(mode: &str, value: &str) -> Result<TintMode> {
-    const MODES: [&str; 7] = ["modulate", "add", "modulate-add", "overlay", "fill", "hue", "desaturate"];
-    Ok(match mode {
-        "modulate" => TintMode::Modulate(value.parse()?),
-        "add" => TintMode::Add(value.parse()?),
-        "modulate-add" => TintMode::ModulateAdd(value.parse()?),
-        "overlay" => TintMode::Overlay(value.parse()?),
-        "fill" => TintMode::Fill(value.parse()?),
-        "hue" => TintMode::HueShift(number(value, -360.0, 360.0)?),
-        "desaturate" if value.is_empty() => TintMode::Desaturate,
-        "desaturate" => return Err(Error::input("write `desaturate` or `desaturate,strength=0.5`")),
-        _ => return Err(Error::unknown("mode", mode, MODES)),
-    })
-}
-
-fn apply_option(tint: Tint, option: &str) -> Result<Tint> {
-    let (name, value) = option.split_once('=').unwrap_or((option, ""));
-    match (name.trim(), value.trim()) {
-        ("strength", value) => Ok(tint.strength(number(value, 0.0, 1.0)?)),
-        ("only" | "except", _) if tint.range().is_some() => Err(Error::input("a tint is kept to or from one range")),
-        ("only", range) => Ok(tint.only(range.to_owned())),
-        ("except", range) => Ok(tint.except(range.to_owned())),
-        (name, _) => Err(Error::unknown("option", name, ["strength", "only", "except"])),
-    }
-}
-
-fn number(text: &str, low: f32, high: f32) -> Result<f32> {
-    let number = text.parse().ok().filter(|number| (low..=high).contains(number));
-    number.ok_or_else(|| Error::Input(format!("`{text}` is not a number from {low} to {high}")))
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Tint {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
 }

@@ -75,7 +75,7 @@ impl Table {
         let width = self.len().min(LINE);
         let mut image = Image::try_new(width as u32, (looks.len() * self.lines_per_row()) as u32)?;
         for (pixels, (_, look)) in image.pixels_mut().chunks_mut(width * self.lines_per_row()).zip(looks) {
-            let mut colors = Appearance::from(look.clone()).row(pack.palette(), &shades)?.into_iter();
+            let mut colors = Appearance::from(look.clone()).row(pack.palette(), &shades).into_iter();
             for (pixel, meaning) in pixels.iter_mut().zip(&self.entries) {
                 *pixel = if let Meaning::Fixed(color) = *meaning { color } else { colors.next().unwrap_or_default() };
             }

@@ -1,4 +1,9 @@
-use super::Renderer;
+use super::{
+    compat,
+    device::{Gpu, Texture},
+    renderer::Renderer,
+    wgpu,
+};
 use crate::{Color, Error, Image, Pack, Result, color::unit, limits};
 
 /// A device with no window, for rendering to an [`Image`] in tools, tests and servers.
@@ -19,13 +24,7 @@ impl Offscreen {
     /// Opens the default adapter, or the one that `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` choose.
     pub fn new() -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(wgpu::util::initialize_adapter_from_env_or_default(&instance, None));
-        let adapter = adapter.map_err(|cause| {
-            Error::Device(format!(
-                "no graphics adapter was found ({cause}). On Debian or Ubuntu, software drivers come with: \
-                 sudo apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
-            ))
-        })?;
+        let adapter = pollster::block_on(adapter(&instance))?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor =
             wgpu::DeviceDescriptor { label: Some("palswap offscreen"), required_limits, ..Default::default() };
@@ -58,17 +57,15 @@ impl Offscreen {
         let bytes = u64::from(stride) * u64::from(height);
         limits::check(bytes as usize, most.max_buffer_size as usize, "bytes of image on this device")?;
 
-        let target = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("palswap offscreen"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: Self::FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let gpu = Gpu { device: self.device.clone(), queue: self.queue.clone() };
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let Texture { texture: target, view } = gpu.texture_for(
+            usage,
+            "palswap offscreen",
+            Self::FORMAT,
+            [width, height, 1],
+            wgpu::TextureViewDimension::D2,
+        );
         let readback = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("palswap readback"),
             size: bytes,
@@ -82,7 +79,7 @@ impl Offscreen {
         draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("palswap offscreen"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
+                view: &view,
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
@@ -98,15 +95,35 @@ impl Offscreen {
             wgpu::TexelCopyBufferInfo { buffer: &readback, layout },
             target.size(),
         );
-        // A failure to map shows in `get_mapped_range`.
-        encoder.map_buffer_on_submit(&readback, wgpu::MapMode::Read, .., drop);
+        let (sender, outcome) = std::sync::mpsc::channel();
+        encoder.map_buffer_on_submit(&readback, wgpu::MapMode::Read, .., move |mapping| _ = sender.send(mapping));
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(device_error)?;
 
-        let mapped = readback.get_mapped_range(..).map_err(device_error)?;
+        outcome.recv().map_err(device_error)?.map_err(device_error)?;
+        let mapped = compat::mapped(&readback).map_err(device_error)?;
         let pixels: &[Color] = bytemuck::cast_slice(&mapped);
         Ok(Image::from_fn(width, height, |x, y| straight(pixels[(y * (stride / 4) + x) as usize])))
     }
+}
+
+/// wgpu's own helper for this panics if no adapter has the name.
+async fn adapter(instance: &wgpu::Instance) -> Result<wgpu::Adapter> {
+    let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") else {
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or_default();
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        return instance.request_adapter(&options).await.map_err(|cause| {
+            Error::Device(format!(
+                "no graphics adapter was found ({cause}). On Debian or Ubuntu, software drivers come with: \
+                 sudo apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
+            ))
+        });
+    };
+    let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let found = adapters.into_iter().zip(&names).find(|(_, name)| name.to_lowercase().contains(&wanted.to_lowercase()));
+    let unmatched = || Error::Device(format!("WGPU_ADAPTER_NAME is `{wanted}`, but the adapters are {names:?}"));
+    found.map(|(adapter, _)| adapter).ok_or_else(unmatched)
 }
 
 fn straight(premultiplied: Color) -> Color {

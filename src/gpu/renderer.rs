@@ -1,32 +1,34 @@
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use super::{
-    Batch, Gpu, Target,
-    loaded::LoadedPack,
-    looks::Looks,
-    next_serial,
-    pipelines::Pipelines,
-    ranges::RangeNumbers,
-    rows::{Colors, Rows},
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
-use crate::{Error, FrameId, Look, LookId, Pack, PackId, Palette, Result, Scheme, limits};
 
-/// Holds packs and looks on the GPU, and draws [`Batch`]es into the caller's render pass.
+use super::{device::Gpu, pipelines::Pipelines, tables::Tables, target::Target, wgpu};
+use crate::{
+    FrameId, Look, LookId, Pack, PackId, Packs, Result, Scheme,
+    layout::{Draw, Mirror, Store, Variant},
+};
+
+/// Holds packs and looks on the GPU, and draws [`Batch`](super::Batch)es into the caller's render pass.
 ///
-/// Changes of look, scheme and time are uploaded by the next [`render`](Self::render). Like all
-/// queue writes, they show in the whole of the next submit.
+/// Changes of pack, look, scheme and time are uploaded by the next [`render`](Self::render). Like all
+/// queue writes, those of colour show in the whole of the next submit.
 #[derive(Debug)]
 pub struct Renderer {
     pub(super) gpu: Gpu,
-    /// Tells batches made for this renderer, on this device, from others.
-    pub(super) serial: u32,
-    pub(super) pipelines: Pipelines,
-    pub(super) looks: Looks,
-    pub(super) ranges: RangeNumbers,
-    packs: Vec<LoadedPack>,
-    scheme: Scheme,
-    seconds: f64,
-    draw_calls: AtomicU64,
+    pub(super) store: Store,
+    /// Batches keep a clone, by which they know the renderer and device that they were made for.
+    pub(super) pipelines: Arc<Pipelines>,
+    /// Brought up to date while drawing, when the renderer is shared.
+    drawing: Mutex<Drawing>,
+}
+
+#[derive(Debug, Default)]
+struct Drawing {
+    tables: Tables,
+    /// By variant, and by whether the atlas is paged. Each is compiled on first use.
+    compiled: HashMap<(Variant, bool), wgpu::RenderPipeline>,
+    draw_calls: u64,
 }
 
 /// What a renderer holds and has done.
@@ -39,7 +41,7 @@ pub struct Stats {
     pub looks: usize,
     /// Draw calls recorded so far.
     pub draw_calls: u64,
-    /// Bytes of colour uploaded so far, for the packs now loaded.
+    /// Bytes of colour uploaded so far, to this device.
     pub palette_bytes_uploaded: u64,
 }
 
@@ -47,171 +49,139 @@ impl Renderer {
     /// A renderer with one pack loaded. `target` is a texture format, or a [`Target`] for MSAA or depth.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: impl Into<Target>, pack: &Pack) -> Result<Self> {
         let gpu = Gpu { device: device.clone(), queue: queue.clone() };
-        let mut renderer = Self {
-            pipelines: Pipelines::new(&gpu, target.into())?,
-            gpu,
-            serial: next_serial(),
-            looks: Looks::default(),
-            ranges: RangeNumbers::default(),
-            packs: Vec::new(),
-            scheme: Scheme::default(),
-            seconds: 0.0,
-            draw_calls: AtomicU64::new(0),
-        };
-        renderer.load(pack)?;
+        let (pipelines, mut store) = (Arc::new(Pipelines::new(&gpu, target.into())?), Store::new(gpu.limits()));
+        store.load(pack)?;
+        let renderer = Self { gpu, store, pipelines, drawing: Mutex::default() };
+        drop(renderer.up_to_date());
         Ok(renderer)
     }
 
-    /// Loads another pack. After [`Pack::update`] it replaces the older version, and looks and
-    /// prepared batches carry over.
+    /// Loads another pack, whose sprites can share a batch with any other's. After [`Pack::update`]
+    /// it replaces the older version, and looks and prepared batches carry over.
     pub fn load(&mut self, pack: &Pack) -> Result<()> {
-        let mut ranges = self.ranges.clone();
-        let numbers: Vec<u32> = pack.palette().ranges.iter().map(|range| ranges.add(&range.name)).collect();
-        limits::check(ranges.len(), limits::RANGES, "ranges in a renderer")?;
-        if Rows::room(&self.gpu, &pack.catalog) < self.looks.by_row().len() {
-            let (fixed, looks) = (pack.catalog.fixed.len(), self.looks.live());
-            return Err(Error::Limit(format!(
-                "{fixed} fixed colours and {looks} looks are past the limit of this device's palette texture"
-            )));
-        }
-        let slots = self.pack(pack.id()).map(|older| older.slots.clone()).unwrap_or_default();
-        let loaded = LoadedPack::new(&self.gpu, pack, slots, &numbers)?;
-        self.ranges = ranges;
-        self.unload(pack.id());
-        self.packs.push(loaded);
-        Ok(())
+        self.store.load(pack)
     }
 
-    /// Frees a pack's textures. Batches prepared from it draw nothing until they are prepared again.
+    /// Frees a pack. Its sprites draw nothing until their batch is prepared again.
     pub fn unload(&mut self, pack: PackId) {
-        self.packs.retain(|loaded| loaded.catalog.id != pack);
+        self.store.unload(pack);
     }
 
-    /// Moves to a new device after the old one was lost, with `pack` loaded and all looks kept.
-    /// Load any other packs again, and prepare each batch again.
+    /// The loaded packs, for animating and picking across them.
+    pub fn packs(&self) -> &Packs {
+        self.store.packs()
+    }
+
+    /// Moves to a new device after the old one was lost, and loads `pack`. Other packs and all looks
+    /// are kept. Prepare each batch again.
     pub fn recover(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, pack: &Pack) -> Result<()> {
         let gpu = Gpu { device: device.clone(), queue: queue.clone() };
-        self.pipelines = Pipelines::new(&gpu, self.pipelines.target.clone())?;
-        (self.gpu, self.serial) = (gpu, next_serial());
-        self.packs.clear();
+        let pipelines = Arc::new(Pipelines::new(&gpu, self.pipelines.target.clone())?);
+        self.store.set_limits(gpu.limits())?;
+        let drawing = Drawing { draw_calls: self.drawing().draw_calls, ..Drawing::default() };
+        (self.gpu, self.pipelines, self.drawing) = (gpu, pipelines, Mutex::new(drawing));
         self.load(pack)
     }
 
-    /// Adds a look, at the cost of one palette row in each pack. Keep the id: each call adds a row.
+    /// Adds a look, at the cost of one palette row. Keep the id: each call adds a row.
     ///
     /// Fails if no loaded pack has a range or ramp that it names. A pack that lacks one shows its
     /// sheets' own colours there.
     pub fn look(&mut self, look: impl Into<Look>) -> Result<LookId> {
-        let look = self.checked(look.into())?;
-        let rows = self.packs.iter().map(|pack| Rows::room(&self.gpu, &pack.catalog)).min().unwrap_or(usize::MAX);
-        let id = self.looks.add(look, limits::LOOKS.min(rows - 1))?;
-        self.packs.iter().for_each(|pack| pack.palette().rows.change(id.row));
-        Ok(id)
+        self.store.look(look)
+    }
+
+    /// [`look`](Self::look), but equal looks get one id, so it can be called in every frame. That
+    /// look cannot be edited, and releasing it releases it for all who have the id.
+    pub fn shared_look(&mut self, look: impl Into<Look>) -> Result<LookId> {
+        self.store.shared_look(look)
     }
 
     /// Changes a look, for every sprite that has it. No batch needs preparing again.
     pub fn edit_look(&mut self, id: LookId, look: impl Into<Look>) -> Result<()> {
-        let look = self.checked(look.into())?;
-        self.looks.replace(id, look)?;
-        self.packs.iter().for_each(|pack| pack.palette().rows.change(id.row));
-        Ok(())
+        self.store.edit_look(id, look)
     }
 
     /// Gives a look up. Batches already prepared keep showing it, and its row is reused after that.
     pub fn release_look(&mut self, id: LookId) -> Result<()> {
-        self.looks.release(id)
+        self.store.release_look(id)
     }
 
     /// Sets how every look is seen. Only palette data changes. The default scheme changes nothing.
     pub fn set_scheme(&mut self, scheme: Scheme) -> Result<()> {
-        scheme.check(self.palettes())?;
-        let fixed_too = !(scheme.keeps_fixed() && self.scheme.keeps_fixed());
-        self.packs.iter().for_each(|pack| pack.palette().rows.change_all(fixed_too));
-        self.scheme = scheme;
-        Ok(())
+        self.store.set_scheme(scheme)
     }
 
     /// Sets the time for ranges that cycle.
     pub fn set_time(&mut self, seconds: f64) {
-        let cycling = self.packs.iter().filter(|pack| pack.cycles_between(self.seconds, seconds));
-        cycling.for_each(|pack| pack.palette().rows.change_all(false));
-        self.seconds = seconds;
-    }
-
-    /// Draws a batch in one call, with premultiplied alpha. It sets the pass's pipeline, bind
-    /// groups 0 and 1, and index buffer.
-    ///
-    /// A batch that is empty, or was last prepared with another renderer, draws nothing.
-    pub fn render(&self, batch: &Batch, pass: &mut wgpu::RenderPass<'_>) {
-        if batch.draw(self, pass) {
-            self.draw_calls.fetch_add(1, Ordering::Relaxed);
-        }
+        self.store.set_time(seconds);
     }
 
     /// Compiles every variant of the shader for the loaded packs now, so that the first tint or zoom in play does not wait for one.
     pub fn compile_pipelines(&self) {
-        self.packs.iter().for_each(|pack| self.pipelines.compile_all(&self.gpu, pack.is_paged()));
+        let mut drawing = self.up_to_date().0;
+        Variant::all(&self.store).into_iter().for_each(|variant| _ = self.pipeline(&mut drawing, variant));
     }
 
     /// Sizes and counts.
     pub fn stats(&self) -> Stats {
-        self.packs.iter().for_each(|pack| drop(self.bind(pack)));
+        let drawing = self.up_to_date().0;
         Stats {
-            texture_bytes: self.packs.iter().map(LoadedPack::texture_bytes).sum(),
-            looks: self.looks.live(),
-            draw_calls: self.draw_calls.load(Ordering::Relaxed),
-            palette_bytes_uploaded: self.packs.iter().map(|pack| pack.palette().uploaded).sum(),
+            texture_bytes: drawing.tables.mirror.texture_bytes(),
+            looks: self.store.look_count(),
+            draw_calls: drawing.draw_calls,
+            palette_bytes_uploaded: drawing.tables.mirror.palette_bytes_written(),
         }
     }
 
     /// The size of all the textures that a renderer makes for `pack` with the default look, padding
     /// included. It needs no device.
     pub fn texture_bytes(pack: &Pack) -> u64 {
-        LoadedPack::first_texture_bytes(&pack.catalog)
+        Mirror::texture_bytes_of(pack)
     }
 
     /// The layout of group 0 of [`LOOKUP_WGSL`](crate::LOOKUP_WGSL), for a pipeline of your own.
     pub fn bind_group_layout(&self) -> &wgpu::BindGroupLayout {
-        &self.pipelines.pack_layout
+        &self.pipelines.store_layout
     }
 
-    /// A pack's textures, with all changes uploaded, for group 0 of a pipeline of your own.
-    /// Ask again for each pass, because adding looks can replace it.
+    /// The textures, with all changes uploaded, for group 0 of a pipeline of your own. They serve
+    /// every loaded pack, and it fails unless `pack` is one. Ask again for each pass, because adding
+    /// packs or looks can replace them.
     pub fn bind_group(&self, pack: PackId) -> Result<wgpu::BindGroup> {
-        self.bind(self.pack(pack)?).ok_or_else(Self::not_loaded)
+        self.packs().get(pack).map(|_| self.up_to_date().1)
     }
 
     /// The slot and row to pass to `palswap_frame` in a shader of your own.
     pub fn address(&self, frame: FrameId, look: LookId) -> Result<[u32; 2]> {
-        let pack = self.pack(frame.sheet.pack)?;
-        // A frame that a reload removed keeps its slot, so the catalog only has to explain a miss.
-        let slot = pack.slots.get(frame).map_or_else(|| pack.catalog.frame(frame).map(|_| 0), Ok)?;
-        self.looks.is_live(look).then_some([slot, look.row]).ok_or_else(Looks::stale)
+        self.store.address(frame, look)
     }
 
-    pub(super) fn pack(&self, id: PackId) -> Result<&LoadedPack> {
-        self.packs.iter().find(|pack| pack.catalog.id == id).ok_or_else(Self::not_loaded)
+    pub(super) fn record(&self, draw: Draw, batch: &wgpu::BindGroup, pass: &mut wgpu::RenderPass<'_>) {
+        let (mut drawing, tables) = self.up_to_date();
+        pass.set_pipeline(self.pipeline(&mut drawing, draw.variant));
+        pass.set_bind_group(0, &tables, &[]);
+        pass.set_bind_group(1, batch, &[]);
+        pass.set_index_buffer(self.pipelines.quads.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..draw.indices, 0, 0..draw.instances);
+        drawing.draw_calls += 1;
     }
 
-    pub(super) fn bind(&self, pack: &LoadedPack) -> Option<wgpu::BindGroup> {
-        let colors = Colors { looks: self.looks.by_row(), scheme: &self.scheme, seconds: self.seconds };
-        pack.bind_group(&self.gpu, &self.pipelines.pack_layout, &colors)
+    fn pipeline<'a>(&self, drawing: &'a mut Drawing, variant: Variant) -> &'a wgpu::RenderPipeline {
+        let is_paged = drawing.tables.mirror.is_paged();
+        drawing
+            .compiled
+            .entry((variant, is_paged))
+            .or_insert_with(|| self.pipelines.compile(&self.gpu, variant, is_paged))
     }
 
-    pub(super) fn range_names(&self) -> impl Iterator<Item = &str> {
-        self.palettes().flat_map(Palette::ranges).map(|range| range.name())
+    fn up_to_date(&self) -> (MutexGuard<'_, Drawing>, wgpu::BindGroup) {
+        let mut drawing = self.drawing();
+        let tables = drawing.tables.update(&self.gpu, &self.store, &self.pipelines.store_layout).clone();
+        (drawing, tables)
     }
 
-    fn palettes(&self) -> impl Iterator<Item = &Palette> + Clone {
-        self.packs.iter().map(|pack| &pack.catalog.palette)
-    }
-
-    fn checked(&self, look: Look) -> Result<Look> {
-        look.choices().try_for_each(|choice| choice.check(self.palettes()))?;
-        Ok(look)
-    }
-
-    fn not_loaded() -> Error {
-        Error::Usage("the pack is not loaded in this renderer".into())
+    fn drawing(&self) -> MutexGuard<'_, Drawing> {
+        self.drawing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Step {
 /// What an animation does after its last frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Playback {
     /// Starts again.
     Loop,

@@ -26,6 +26,9 @@ pub struct AnimationId {
 }
 
 impl PackId {
+    pub(crate) const ADVICE: &str = "A pack's id is its checksum, so ids and constants do not fit a pack that was built from \
+                                     other art. To patch art, pass the new pack to `Pack::update` of the original";
+
     #[doc(hidden)]
     pub const fn new(checksum: u32) -> Self {
         Self(checksum)

@@ -4,6 +4,8 @@ mod animation;
 mod format;
 mod ids;
 mod index_image;
+mod packs;
+mod row;
 mod sheet;
 mod transpose;
 mod update;
@@ -12,13 +14,14 @@ mod validate;
 
 use std::{fmt, sync::Arc};
 
-#[cfg(feature = "convert")]
 pub(crate) use animation::Step;
 pub use animation::{Animation, Playback};
 #[cfg(feature = "convert")]
 pub use format::Compression;
 pub use ids::{AnimationId, FrameId, PackId, SheetId};
 pub(crate) use index_image::{Depth, IndexImage, Meaning, Span};
+pub use packs::Packs;
+pub(crate) use row::{Link, Row};
 pub(crate) use sheet::{Flip, Placement};
 pub use sheet::{Frame, Sheet};
 pub(crate) use transpose::Transpose;
@@ -28,13 +31,12 @@ use crate::{
     palette::{Entry, position},
 };
 
-/// Converted art: a palette, index images, frames and animations.
+/// Converted art: a palette, index images, frames and animations. Clones share their memory.
 #[derive(Clone, PartialEq)]
 pub struct Pack {
-    /// Shared with renderers, which have no use for the texels once they are uploaded.
     pub(crate) catalog: Arc<Catalog>,
     /// The indices of every image, in order. See [`IndexImage`].
-    pub(crate) texels: Vec<u8>,
+    pub(crate) texels: Arc<Vec<u8>>,
 }
 
 /// All of a pack but its texels.
@@ -46,7 +48,7 @@ pub(crate) struct Catalog {
     pub images: Vec<IndexImage>,
     /// The images' tables of fixed colours, end to end.
     pub fixed: Vec<Color>,
-    /// The images' tables of swappable entries, end to end: the layout of a palette row.
+    /// The images' tables of swappable entries, end to end.
     pub row: Vec<Entry>,
 }
 
@@ -146,14 +148,14 @@ impl Pack {
 
     /// Sizes and counts.
     pub fn info(&self) -> PackInfo {
-        let Catalog { images, fixed, row, .. } = &*self.catalog;
+        let (Catalog { images, fixed, .. }, row) = (&*self.catalog, Row::of(self));
         PackInfo {
             sheets: self.sheets().count(),
             frames: self.catalog.frame_count(),
             images: images.len(),
             images_by_depth: Depth::ALL.map(|depth| images.iter().filter(|image| image.depth == depth).count()),
             fixed_entries: fixed.len(),
-            row_entries: row.len(),
+            row_entries: row.entries.len() + row.cycling.len(),
             rgba_bytes: self.sheets().map(|(_, sheet)| u64::from(sheet.size[0]) * u64::from(sheet.size[1]) * 4).sum(),
         }
     }
@@ -162,7 +164,7 @@ impl Pack {
 impl Catalog {
     pub fn sheet(&self, id: SheetId) -> Result<&Sheet> {
         let sheet = self.sheets.get(id.index as usize).filter(|_| id.pack == self.id);
-        sheet.ok_or_else(|| Error::Usage("the sheet belongs to another pack".into()))
+        sheet.ok_or_else(|| Error::Usage(format!("the sheet belongs to another pack. {}", PackId::ADVICE)))
     }
 
     pub fn frame(&self, id: FrameId) -> Result<&Frame> {

@@ -9,6 +9,8 @@ pub struct Sheet {
     /// A name for each frame, or none at all.
     pub(crate) frame_names: Vec<String>,
     pub(crate) animations: Vec<Animation>,
+    /// How many frames past its last an update has removed. Their ids stay valid, and draw nothing.
+    pub(crate) removed_frames: usize,
 }
 
 /// One picture in a sheet.
@@ -55,6 +57,10 @@ impl Flip {
 }
 
 impl Sheet {
+    pub(crate) fn frame_ids(&self) -> usize {
+        self.frames.len() + self.removed_frames
+    }
+
     /// Its path from the manifest, with `/` between folders.
     pub fn name(&self) -> &str {
         &self.name

@@ -16,6 +16,7 @@ impl Pack {
         });
         for (old, new) in self.catalog.sheets.iter().zip(&mut catalog.sheets) {
             keep_frame_order(old, new);
+            new.removed_frames = old.frame_ids().saturating_sub(new.frames.len());
             let emptied = |old: &Animation| Animation { steps: Vec::new(), ..old.clone() };
             keep_order(&old.animations, &mut new.animations, Animation::name, emptied);
         }

@@ -2,10 +2,8 @@
 
 use std::{borrow::Cow, collections::BTreeMap, iter};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Choice, Look, Paint, Palette, Scheme};
-use crate::{Color, Result, Tint, Vision, color::byte};
+use super::{Choice, Look, Paint, Palette, Range, Scheme, look::Layer, spelling, turned};
+use crate::{Color, Error, Result, Tint, Vision, color::byte};
 
 /// Everything that decides the colours of a CPU swap. A [`Look`] converts into one.
 #[derive(Clone, Debug, Default)]
@@ -27,19 +25,30 @@ impl<L: Into<Look>> From<L> for Appearance {
 }
 
 impl Appearance {
-    /// The colour of each entry. Fails if the appearance names something that `palette` lacks.
-    pub(crate) fn row(&self, palette: &Palette, entries: &[Entry]) -> Result<Vec<Color>> {
-        let palettes = iter::once(palette);
-        self.look.choices().try_for_each(|choice| choice.check(palettes.clone()))?;
-        self.scheme.check(palettes)?;
-        self.tint.range().map(|range| palette.range(range)).transpose()?;
+    /// Fails if it names something that none of the palettes has.
+    pub(crate) fn check<'a>(&self, palettes: impl Iterator<Item = &'a Palette> + Clone) -> Result<()> {
+        self.look.check(palettes.clone())?;
+        self.scheme.check(palettes.clone())?;
+        let ranges = palettes.flat_map(Palette::ranges).map(Range::name);
+        let unknown = self.tint.range().filter(|name| !ranges.clone().any(|range| range == *name));
+        unknown.map_or(Ok(()), |name| Err(Error::unknown("range", name, ranges)))
+    }
 
+    /// For a palette that may be one of several: fails only on what looks like a slip for one of its names.
+    pub(crate) fn check_spelling(&self, palette: &Palette) -> Result<()> {
+        self.look.choices().try_for_each(|choice| spelling::check_choice(choice, palette))?;
+        self.scheme.check_each(|choice| spelling::check_choice(choice, palette))?;
+        self.tint.range().map_or(Ok(()), |name| spelling::check_range(name, palette))
+    }
+
+    /// The colour of each entry.
+    pub(crate) fn row(&self, palette: &Palette, entries: &[Entry]) -> Vec<Color> {
         let mut row = Vec::new();
         Colorist::new(palette, &self.scheme, self.seconds).extend(&mut row, entries, &self.look);
         for (color, entry) in row.iter_mut().zip(entries) {
             *color = self.tint.apply(*color, Some(&palette.ranges[usize::from(entry.range)].name));
         }
-        Ok(row)
+        row
     }
 
     pub(crate) fn keeps_fixed(&self) -> bool {
@@ -52,7 +61,7 @@ impl Appearance {
 }
 
 /// One swappable entry of a palette row: a shade at an alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
     pub range: u16,
     /// The ramp to show when a look leaves the range open. Holding it here lets one row serve
@@ -90,23 +99,27 @@ impl<'a> Colorist<'a> {
     }
 
     fn ramp(&mut self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
+        let (range, colors) = (&self.palette.ranges[usize::from(entry.range)], self.at_rest(entry, look));
+        if range.cycle.is_some() { turned(&colors, range.phase(self.seconds)).collect() } else { colors }
+    }
+
+    /// The ramp that an entry is a shade of, before any cycling.
+    pub fn at_rest(&mut self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
         let range = &self.palette.ranges[usize::from(entry.range)];
-        let colors = match look.layers.as_slice() {
-            [(_, choices)] => self.chosen(entry, choices),
+        match look.layers.as_slice() {
+            [layer] => self.chosen(entry, &layer.choices),
             layers => {
                 let mut sums = vec![[0.0; 4]; range.shades()];
-                for (weight, choices) in layers {
+                for Layer { weight, choices } in layers {
                     for (sum, color) in sums.iter_mut().zip(self.chosen(entry, choices).iter()) {
                         let channels = [color.r, color.g, color.b, color.a];
-                        sum.iter_mut().zip(channels).for_each(|(sum, channel)| *sum += f32::from(channel) * weight);
+                        sum.iter_mut().zip(channels).for_each(|(sum, channel)| *sum += f64::from(channel) * weight);
                     }
                 }
-                sums.into_iter().map(|sum| bytemuck::cast::<_, Color>(sum.map(|sum| byte(sum / 255.0)))).collect()
+                sums.into_iter()
+                    .map(|sum| bytemuck::cast::<_, Color>(sum.map(|sum| byte(sum as f32 / 255.0))))
+                    .collect()
             }
-        };
-        match range.cycle {
-            Some(cycle) => cycle.turn(&colors, self.seconds).into(),
-            None => colors,
         }
     }
 
@@ -128,7 +141,7 @@ impl<'a> Colorist<'a> {
         paints.flatten().find_map(colors).unwrap_or(Cow::Borrowed(&home.colors))
     }
 
-    fn seen(&mut self, color: Color) -> Color {
+    pub fn seen(&mut self, color: Color) -> Color {
         let simulate = |vision: Vision| *self.simulated.entry(color.bits()).or_insert_with(|| vision.simulate(color));
         self.scheme.vision.map_or(color, simulate)
     }

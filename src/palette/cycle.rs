@@ -21,10 +21,12 @@ impl Cycle {
             _ => steps.floor(),
         }
     }
+}
 
-    pub fn turn(self, colors: &[Color], seconds: f64) -> Vec<Color> {
-        let phase = self.phase(seconds, colors.len());
-        let color = |shade: usize| colors[(shade + phase as usize) % colors.len()];
-        (0..colors.len()).map(|shade| color(shade).mix(color(shade + 1), phase.fract() as f32)).collect()
-    }
+/// A ramp, so many steps on.
+pub(crate) fn turned(ramp: &[Color], phase: f64) -> impl Iterator<Item = Color> {
+    let (passed, ahead) = ramp.split_at(phase as usize % ramp.len());
+    let (colors, between) = (ahead.iter().chain(passed), phase.fract() as f32);
+    let next = colors.clone().cycle().skip(1);
+    colors.zip(next).map(move |(&color, &next)| if between > 0.0 { color.mix(next, between) } else { color })
 }

@@ -1,4 +1,7 @@
-use std::{borrow::Cow, str::FromStr};
+use std::{
+    borrow::Cow,
+    hash::{Hash, Hasher},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -7,14 +10,15 @@ use crate::{Color, Error, Result};
 
 /// The colours for one range. The constants that a build script generates for ramps are these.
 ///
-/// As text it is `faction=red`, or `faction=#3c9b4a` for a generated ramp.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// As text it is `faction=red`, `faction=#3c9b4a` for a generated ramp, or `faction=[#102030 #405060]`
+/// for your own colours. A name with any of `,="()[#` goes in double quotes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Choice {
     pub(crate) range: Cow<'static, str>,
     pub(crate) paint: Paint,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Paint {
     Ramp(Cow<'static, str>),
     Key(Color),
@@ -63,30 +67,13 @@ impl Choice {
         let first = outcomes.next().ok_or_else(|| Error::unknown("range", &self.range, ranges.map(Range::name)))?;
         first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
     }
-
-    fn parse(range: &str, value: &str) -> Result<Self> {
-        let (range, value) = (range.trim().to_owned(), value.trim());
-        Ok(if value.starts_with('#') {
-            Self::color(range, value.parse()?)
-        } else {
-            Self::ramp(range, value.to_owned())
-        })
-    }
-}
-
-impl FromStr for Choice {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (range, value) = text.split_once('=').ok_or_else(|| Error::Input(format!("`{text}` is not RANGE=RAMP")))?;
-        Self::parse(range, value)
-    }
 }
 
 /// A choice of ramp for some or all ranges. The rest keep each sheet's default.
 ///
-/// A look goes by names, so it applies to any pack. As text it is `faction=red,skintone=dark`.
-/// With the `serde` feature it deserialises from that text, or from a map of ranges to ramps.
+/// A look goes by names, so it applies to any pack. As text it is `faction=red,skintone=dark`, and a fade
+/// `0.75 (faction=red) 0.25 (faction=blue)`. With the `serde` feature it serialises as that text, and also
+/// deserialises from a map of ranges to ramps. The order of its choices makes no difference.
 ///
 /// ```
 /// use palswap::{Choice, Look};
@@ -95,49 +82,86 @@ impl FromStr for Choice {
 /// assert_eq!(look, "faction=red, skintone=dark".parse()?);
 /// # Ok::<(), palswap::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Look {
-    /// Weighted sets of choices: one, or more during a fade.
-    pub(crate) layers: Vec<(f32, Vec<Choice>)>,
+    /// One, or more during a fade. They are in order of their choices, so that equal looks compare equal.
+    pub(crate) layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layer {
+    /// Above 0. A look's weights add up to 1.
+    pub weight: f64,
+    /// In order of range.
+    pub choices: Vec<Choice>,
+}
+
+impl Eq for Layer {}
+
+impl Hash for Layer {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.weight.to_bits(), &self.choices).hash(state);
+    }
 }
 
 impl Look {
     /// This look with one range chosen anew.
     #[must_use]
     pub fn with(mut self, choice: Choice) -> Self {
-        for (_, choices) in &mut self.layers {
-            choices.retain(|old| old.range != choice.range);
-            choices.push(choice.clone());
-        }
-        self
-    }
-
-    /// A cross-fade that is `from` at 0 and `to` at 1, mixed on encoded values.
-    pub fn fade(from: impl Into<Self>, to: impl Into<Self>, amount: f32) -> Self {
-        let amount = if amount > 0.0 { amount.min(1.0) } else { 0.0 };
-        let mut layers: Vec<(f32, Vec<Choice>)> = Vec::new();
-        for (look, share) in [(from.into(), 1.0 - amount), (to.into(), amount)] {
-            // Equal layers merge, so easing a look towards another on every frame stays small.
-            for (weight, choices) in look.layers {
-                match layers.iter_mut().find(|(_, known)| *known == choices) {
-                    Some((total, _)) => *total += weight * share,
-                    None => layers.push((weight * share, choices)),
-                }
+        for Layer { choices, .. } in &mut self.layers {
+            match choices.binary_search_by(|old| old.range.cmp(&choice.range)) {
+                Ok(place) => choices[place] = choice.clone(),
+                Err(place) => choices.insert(place, choice.clone()),
             }
         }
-        layers.retain(|&(weight, _)| weight > 1e-4);
+        Self::mixed(self.layers)
+    }
+
+    /// A cross-fade that is `from` at 0 and `to` at 1, mixed on encoded values. `from` can be the last
+    /// frame's fade, to ease towards `to` in steps of any size.
+    pub fn fade(from: impl Into<Self>, to: impl Into<Self>, amount: f32) -> Self {
+        let amount = if amount > 0.0 { f64::from(amount.min(1.0)) } else { 0.0 };
+        let shared_out = |look: Self, share: f64| {
+            look.layers.into_iter().map(move |layer| Layer { weight: layer.weight * share, ..layer })
+        };
+        let mut layers =
+            Self::mixed(shared_out(from.into(), 1.0 - amount).chain(shared_out(to.into(), amount)).collect()).layers;
+        // Layers too faint to see would pile up, but one that is only starting must stay to grow.
+        let faintest = (amount.min(1.0 - amount) / 100.0).min(1e-4);
+        layers.retain(|layer| layer.weight > faintest);
+        let total: f64 = layers.iter().map(|layer| layer.weight).sum();
+        layers.iter_mut().for_each(|layer| layer.weight /= total);
+        Self { layers }
+    }
+
+    /// Puts layers in order, and merges equal ones.
+    pub(super) fn mixed(mut layers: Vec<Layer>) -> Self {
+        layers.sort_by(|a, b| a.choices.cmp(&b.choices));
+        layers.dedup_by(|next, kept| {
+            let is_same = next.choices == kept.choices;
+            kept.weight += if is_same { next.weight } else { 0.0 };
+            is_same
+        });
+        if let [only] = layers.as_mut_slice() {
+            only.weight = 1.0;
+        }
         Self { layers }
     }
 
     pub(crate) fn choices(&self) -> impl Iterator<Item = &Choice> {
-        self.layers.iter().flat_map(|(_, choices)| choices)
+        self.layers.iter().flat_map(|layer| &layer.choices)
+    }
+
+    /// Fails unless each choice suits one of the palettes.
+    pub(crate) fn check<'a>(&self, palettes: impl Iterator<Item = &'a Palette> + Clone) -> Result<()> {
+        self.choices().try_for_each(|choice| choice.check(palettes.clone()))
     }
 }
 
 /// The look that chooses nothing.
 impl Default for Look {
     fn default() -> Self {
-        Self { layers: vec![(1.0, Vec::new())] }
+        Self { layers: vec![Layer { weight: 1.0, choices: Vec::new() }] }
     }
 }
 
@@ -156,30 +180,5 @@ impl<const N: usize> From<[Choice; N]> for Look {
 impl From<Choice> for Look {
     fn from(choice: Choice) -> Self {
         [choice].into()
-    }
-}
-
-impl FromStr for Look {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        text.split(',').filter(|choice| !choice.trim().is_empty()).map(str::parse).collect()
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> Deserialize<'de> for Look {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "a look: \"RANGE=RAMP,...\", or a map of ranges to ramps")]
-        enum Written {
-            Text(String),
-            Map(std::collections::BTreeMap<String, String>),
-        }
-        match Written::deserialize(deserializer)? {
-            Written::Text(text) => text.parse(),
-            Written::Map(map) => map.iter().map(|(range, value)| Choice::parse(range, value)).collect(),
-        }
-        .map_err(serde::de::Error::custom)
     }
 }

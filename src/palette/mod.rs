@@ -7,14 +7,14 @@ mod look;
 mod range;
 mod scheme;
 mod shade_index;
+mod spelling;
+mod text;
 
 use serde::{Deserialize, Serialize};
 
 pub use appearance::Appearance;
-#[cfg(feature = "gpu")]
-pub(crate) use appearance::Colorist;
-pub(crate) use appearance::Entry;
-pub(crate) use cycle::Cycle;
+pub(crate) use appearance::{Colorist, Entry};
+pub(crate) use cycle::{Cycle, turned};
 #[cfg(feature = "convert")]
 pub(crate) use generate::default_key;
 pub(crate) use look::Paint;
@@ -30,6 +30,7 @@ use crate::{Color, Error, Result, limits};
 /// It comes from a manifest, and every [`Pack`](crate::Pack) carries its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
+    #[serde(deserialize_with = "ranges_within_limit")]
     pub(crate) ranges: Vec<Range>,
     pub(crate) fixed: Option<Vec<Color>>,
     pub(crate) looks: Vec<(String, Vec<Choice>)>,
@@ -76,7 +77,9 @@ impl Palette {
     /// The colour of each shade under a choice, as a scheme shows it: for swatches in a lobby.
     pub fn colors(&self, choice: &Choice, scheme: &Scheme) -> Result<Vec<Color>> {
         let appearance = Appearance { scheme: scheme.clone(), ..choice.clone().into() };
-        appearance.row(self, &self.opaque_entries(self.range_number(&choice.range)?).collect::<Vec<_>>())
+        choice.check([self].into_iter())?;
+        appearance.check_spelling(self)?;
+        Ok(appearance.row(self, &self.opaque_entries(self.range_number(&choice.range)?).collect::<Vec<_>>()))
     }
 
     /// An entry for each shade of a range, at home in the source ramp.
@@ -94,6 +97,12 @@ impl Palette {
         limits::check(self.ranges.len(), limits::RANGES, "ranges")?;
         self.ranges.iter().try_for_each(Range::validate)
     }
+}
+
+fn ranges_within_limit<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Range>, D::Error> {
+    let ranges = Vec::deserialize(deserializer)?;
+    limits::check(ranges.len(), limits::RANGES, "ranges").map_err(serde::de::Error::custom)?;
+    Ok(ranges)
 }
 
 /// Where the item called `name` is, or an error that suggests the nearest name.

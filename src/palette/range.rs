@@ -7,6 +7,7 @@ use crate::{Color, Error, Result, limits};
 
 /// A named set of swappable shades, with the ramps that can colour them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Range {
     pub(crate) name: String,
     pub(crate) ramps: Vec<Ramp>,
@@ -15,6 +16,26 @@ pub struct Range {
     pub(crate) cycle: Option<Cycle>,
     /// The slot of each shade in the palette of indexed art, or nothing.
     pub(crate) slots: Vec<u8>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Range")]
+struct Unchecked {
+    name: String,
+    ramps: Vec<Ramp>,
+    source: u16,
+    key: u16,
+    cycle: Option<Cycle>,
+    slots: Vec<u8>,
+}
+
+impl TryFrom<Unchecked> for Range {
+    type Error = Error;
+
+    fn try_from(Unchecked { name, ramps, source, key, cycle, slots }: Unchecked) -> Result<Self> {
+        let range = Self { name, ramps, source, key, cycle, slots };
+        range.validate().map(|()| range)
+    }
 }
 
 /// One named list of colours for a range: a colour for each shade.
@@ -66,6 +87,11 @@ impl Range {
 
     pub(crate) fn shades(&self) -> usize {
         self.source().colors.len()
+    }
+
+    /// How many steps its colours have moved.
+    pub(crate) fn phase(&self, seconds: f64) -> f64 {
+        self.cycle.map_or(0.0, |cycle| cycle.phase(seconds, self.shades()))
     }
 
     pub(crate) fn ramp_number(&self, name: &str) -> Result<usize> {

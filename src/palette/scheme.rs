@@ -17,9 +17,9 @@ use crate::{Color, Error, Result, Vision};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scheme {
-    ramps: Vec<(Choice, Choice)>,
-    fixed: BTreeMap<Color, Color>,
-    pub(super) vision: Option<Vision>,
+    pub(crate) ramps: Vec<(Choice, Choice)>,
+    pub(crate) fixed: BTreeMap<Color, Color>,
+    pub(crate) vision: Option<Vision>,
 }
 
 impl Scheme {
@@ -64,11 +64,15 @@ impl Scheme {
 
     /// Fails on a replacement that none of the palettes could make.
     pub(crate) fn check<'a>(&self, palettes: impl Iterator<Item = &'a Palette> + Clone) -> Result<()> {
+        self.check_each(|choice| choice.check(palettes.clone()))
+    }
+
+    pub(super) fn check_each(&self, check: impl Fn(&Choice) -> Result<()>) -> Result<()> {
         self.ramps.iter().try_for_each(|(from, to)| {
             if from.range != to.range {
                 return Err(Error::Usage(format!("a ramp of `{}` cannot replace one of `{}`", to.range, from.range)));
             }
-            from.check(palettes.clone()).and_then(|()| to.check(palettes.clone()))
+            check(from).and_then(|()| check(to))
         })
     }
 }

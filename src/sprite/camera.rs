@@ -37,6 +37,11 @@ impl Camera {
         Self { zoom, ..self }
     }
 
+    /// Turns the camera clockwise about the middle of the view.
+    pub fn rotation(self, radians: f32) -> Self {
+        Self { rotation: radians, ..self }
+    }
+
     /// Where a world point shows on the screen.
     pub fn to_screen(&self, [x, y]: [f32; 2]) -> [f32; 2] {
         let turned = rotate([x - self.center[0], y - self.center[1]], -self.rotation);

@@ -4,6 +4,7 @@ mod camera;
 mod nine_slice;
 mod order;
 mod pick;
+mod readers;
 
 use std::f32::consts::TAU;
 
@@ -55,14 +56,19 @@ pub struct Sprite {
     pub(crate) additive: bool,
 }
 
-/// A range's name as a hash, which keeps sprites small and `Copy`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct RangeKey(u32);
+/// A range's name as a hash, which keeps sprites small and `Copy`. A store refuses two names with one hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
+pub(crate) struct RangeKey(u64);
 
 impl RangeKey {
+    /// FNV-1a.
     #[inline]
     pub fn of(name: &str) -> Self {
-        Self(name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
+        Self(
+            name.bytes()
+                .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)),
+        )
     }
 
     #[inline]
@@ -181,16 +187,6 @@ impl Sprite {
     #[inline]
     pub fn layer(self, layer: i16) -> Self {
         Self { layer, ..self }
-    }
-
-    /// Where the pivot is in the world.
-    #[inline]
-    pub fn position(&self) -> [f32; 2] {
-        self.position
-    }
-
-    fn radians(&self) -> f32 {
-        f32::from(self.turn) * (TAU / 65536.0)
     }
 }
 

@@ -24,7 +24,7 @@ impl Pack {
             };
             let (left, width, x, scale_x) = slice(columns, piece % 3, sprite.scale[0]);
             let (top, height, y, scale_y) = slice(rows, piece / 3, sprite.scale[1]);
-            let [x, y] = if sprite.turn == 0 { [x, y] } else { rotate([x, y], sprite.radians()) };
+            let [x, y] = if sprite.turn == 0 { [x, y] } else { rotate([x, y], sprite.get_rotation()) };
             Sprite { flip: Flip::default(), ..sprite }
                 .crop(left, top, width, height)
                 .pivot(left as f32, top as f32)

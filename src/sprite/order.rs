@@ -19,7 +19,7 @@ pub struct DrawOrder {
     indices: Vec<u32>,
 }
 
-/// Sprites in drawing order, for `Batch::prepare` or [`Pack::pick`](crate::Pack::pick).
+/// Sprites in drawing order, for `Batch::prepare` or [`Packs::pick`](crate::Packs::pick).
 #[derive(Clone, Debug)]
 pub struct Sorted<'a> {
     sprites: &'a [Sprite],

@@ -1,13 +1,28 @@
 use std::borrow::Borrow;
 
 use super::{Sprite, rotate};
-use crate::{Pack, pack::Meaning};
+use crate::{Pack, Packs, pack::Meaning};
 
-impl Pack {
+impl Packs {
     /// The place among `sprites` of the last one, so the topmost, that shows a pixel at a world point.
     pub fn pick(&self, sprites: impl IntoIterator<Item: Borrow<Sprite>>, point: [f32; 2]) -> Option<usize> {
-        let hits = sprites.into_iter().enumerate().filter(|(_, sprite)| self.alpha_at(sprite.borrow(), point) > 0);
-        hits.last().map(|(place, _)| place)
+        topmost(sprites, |sprite| self.alpha_at(sprite, point))
+    }
+
+    /// [`Pack::alpha_at`], of the sprite's own pack.
+    pub fn alpha_at(&self, sprite: &Sprite, point: [f32; 2]) -> u8 {
+        self.find(sprite.frame.sheet.pack).map_or(0, |pack| pack.alpha_at(sprite, point))
+    }
+}
+
+fn topmost(sprites: impl IntoIterator<Item: Borrow<Sprite>>, alpha: impl Fn(&Sprite) -> u8) -> Option<usize> {
+    sprites.into_iter().enumerate().filter(|(_, sprite)| alpha(sprite.borrow()) > 0).last().map(|(place, _)| place)
+}
+
+impl Pack {
+    /// [`Packs::pick`], for this pack's sprites alone.
+    pub fn pick(&self, sprites: impl IntoIterator<Item: Borrow<Sprite>>, point: [f32; 2]) -> Option<usize> {
+        topmost(sprites, |sprite| self.alpha_at(sprite, point))
     }
 
     /// The alpha of the sprite's art at a world point, before its look and opacity. It lets a
@@ -25,7 +40,7 @@ impl Pack {
         let pivot = if sprite.has_pivot { sprite.pivot } else { frame.pivot() };
         let mut offset = [0, 1].map(|axis| point[axis] - sprite.position[axis]);
         if sprite.turn != 0 {
-            offset = rotate(offset, -sprite.radians());
+            offset = rotate(offset, -sprite.get_rotation());
         }
         let size = frame.size.map(usize::from);
         let inside = |axis: usize| {

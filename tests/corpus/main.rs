@@ -1,6 +1,8 @@
 //! Tests on other people's art, which is not part of the project. `PALSWAP_CORPUS` names its
 //! folder, and without it they show as ignored.
 
+#[path = "../render/api/wgpu_31.rs"]
+mod api;
 mod formats;
 mod games;
 #[path = "../integration/support/mod.rs"]

@@ -45,6 +45,14 @@ fn build_and_bake_agree_on_the_cpu_and_each_gpu() {
         &outcome(folder.command(&arguments).arg("--gpu").env("WGPU_BACKEND", "noop").output().unwrap(), &[1]).1,
         &["apt-get install"],
     );
+    let unmatched = folder.command(&arguments).arg("--gpu").env("WGPU_ADAPTER_NAME", "abacus").output().unwrap();
+    assert_mentions(&outcome(unmatched, &[1]).1, &["WGPU_ADAPTER_NAME is `abacus`"]);
+}
+
+#[test]
+fn bake_refuses_any_name_that_its_pack_lacks() {
+    let refusal = built().0.refuse(&["bake", "out/a.pack", "-o", "cpu", "--set", "faction=purple"]);
+    assert_mentions(&refusal, &["no ramp `purple`"]);
 }
 
 #[test]

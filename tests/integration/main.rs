@@ -1,6 +1,8 @@
 //! Tests through the public API and the command line, with a module for each topic.
 
 mod animated;
+#[path = "../render/api/wgpu_31.rs"]
+mod api;
 mod aseprite;
 mod aseprite_exports;
 mod bake;
@@ -10,8 +12,8 @@ mod constants;
 mod convert;
 mod export;
 mod formats;
-mod gpu;
 mod json_sheets;
+mod layout;
 mod learn;
 mod manifest;
 mod outputs;
@@ -23,3 +25,4 @@ mod snap;
 mod sprites;
 mod support;
 mod teams;
+mod values;

@@ -39,16 +39,7 @@ fn the_lookup_stands_alone_and_joins_the_example() {
 
 #[test]
 fn the_sprite_shader_is_valid_glsl_es_300() {
-    let (module, info) = validated(
-        &[
-            palswap::LOOKUP_WGSL,
-            include_str!("../../shaders/tint.wgsl"),
-            include_str!("../../shaders/sprite.wgsl"),
-            include_str!("../../shaders/place.wgsl"),
-            include_str!("../../shaders/shade.wgsl"),
-        ]
-        .concat(),
-    );
+    let (module, info) = validated(&palswap::layout::sprite_wgsl(2, 0));
     let folder = Folder::new();
     for (entry, on) in module.entry_points.iter().flat_map(|entry| [(entry, 0.0), (entry, 1.0)]) {
         let constants = module.overrides.iter().map(|(_, constant)| (constant.name.clone().unwrap(), on)).collect();

@@ -30,7 +30,8 @@ fn scattered(pack: &Pack, count: usize) -> Vec<Sprite> {
 
 pub fn prepare(_: &[Game]) {
     let (gpu, pack) = (super::gpu(), example());
-    let mut renderer = gpu.renderer(SRGB, &pack).renderer;
+    let (mut renderer, addon) = (gpu.renderer(SRGB, &pack).renderer, pack_of(&[strip(&BLUE)]));
+    renderer.load(&addon).unwrap();
     let looks: Vec<_> =
         pack.palette().range("faction").unwrap().choices().map(|team| renderer.look(team).unwrap()).collect();
     for count in [1_000, 1_000_000] {
@@ -38,7 +39,7 @@ pub fn prepare(_: &[Game]) {
             scattered(&pack, count).iter().zip(looks.iter().cycle()).map(|(sprite, &look)| sprite.look(look)).collect();
         let (bytes, mut copy) = (vec![1u8; count * 48], vec![0u8; count * 48]);
         let (short_bytes, mut short_copy) = (vec![1u8; count * 16], vec![0u8; count * 16]);
-        let [mut moving, mut turning, mut pivoted] = [0; 3].map(|_| Batch::new(&renderer));
+        let [mut moving, mut mixed, mut turning, mut pivoted] = [0; 4].map(|_| Batch::new(&renderer));
         // On a device of its own, so that neither contestant crowds the other's staging memory.
         let other = Gpu::open(gpu.backends);
         let buffer = bare::buffer(&other, count * 48);
@@ -48,6 +49,10 @@ pub fn prepare(_: &[Game]) {
         };
         let moved = |sprite: &Sprite| sprite.at(sprite.position()[0] + 0.5, sprite.position()[1]);
         let (camera, renderer) = (Camera::new(1920, 1080), &renderer);
+        let of_two_packs = |(sprite, place): (&Sprite, usize)| {
+            if place % 3 == 0 { sprite.frame(sheet(&addon, 0).frame(0)) } else { *sprite }
+        };
+        let mixed_sprites: Vec<_> = sprites.iter().zip(0..).map(of_two_packs).collect();
         let mut race = Race::default();
         race.add("a plain copy of 48 bytes for each, a whole instance", || {
             black_box(&mut copy).copy_from_slice(&bytes)
@@ -60,6 +65,9 @@ pub fn prepare(_: &[Game]) {
         });
         race.add_timed("Batch::prepare, moving each sprite", || {
             then_finish(timed(|| moving.prepare(renderer, camera, sprites.iter().map(moved)).unwrap()))
+        });
+        race.add_timed("Batch::prepare, moving each, of two packs", || {
+            then_finish(timed(|| mixed.prepare(renderer, camera, mixed_sprites.iter().map(moved)).unwrap()))
         });
         race.add_timed("Batch::prepare, turning each too", || {
             let sprites = sprites.iter().map(|sprite| moved(sprite).rotation(sprite.position()[1]));
@@ -138,6 +146,24 @@ pub fn runtime(_: &[Game]) {
         uploading(renderer, &mut |renderer| renderer.set_time(seconds))
     });
     race.run("palette changes, with their upload");
+
+    let mut race = Race::default();
+    for (name, is_generated) in [("named looks", false), ("generated looks", true)] {
+        let (mut renderer, mut seconds, uploading) = (fresh(), 0.0, &uploading);
+        for i in 0..50_000 {
+            let choice = if is_generated {
+                Choice::color("faction", distinct(i))
+            } else {
+                faction.choices().nth(i % 8).unwrap()
+            };
+            renderer.look(choice).unwrap();
+        }
+        race.add_timed(name, move || {
+            seconds += 0.2;
+            uploading(&mut renderer, &mut |renderer| renderer.set_time(seconds))
+        });
+    }
+    race.run("a step of colour cycling for 50,000 looks");
 
     let mut race = Race::default();
     race.add("Renderer::new", fresh);

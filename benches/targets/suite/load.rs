@@ -4,13 +4,14 @@ use super::{Game, bare, finish, race::Race};
 use crate::support::{gpu::SRGB, *};
 
 pub fn run(games: &[Game]) {
-    let gpu = super::gpu();
+    let (gpu, empty) = (super::gpu(), pack_of(&[]));
     for game in games {
         let pngs: Vec<_> = game.files.iter().map(|file| std::fs::read(file).unwrap()).collect();
         let mut race = Race::default();
         for (name, compression) in [("the default pack", Compression::Fast), ("the --best pack", Compression::Best)] {
             let (bytes, mut renderer, gpu) =
-                (game.pack.to_bytes(compression).unwrap(), gpu.renderer(SRGB, &pack_of(&[])).renderer, &gpu);
+                (game.pack.to_bytes(compression).unwrap(), gpu.renderer(SRGB, &empty).renderer, &gpu);
+            renderer.unload(empty.id());
             race.add(name, move || {
                 renderer.load(&Pack::from_bytes(&bytes).unwrap()).unwrap();
                 renderer.stats();

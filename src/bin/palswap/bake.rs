@@ -4,7 +4,7 @@ use std::{
 };
 
 use palswap::{
-    Appearance, Baker, Batch, Camera, Choice, Color, Image, Look, LookId, Offscreen, Pack, Renderer, Result, SheetId,
+    Appearance, Batch, Camera, Choice, Color, Image, Look, LookId, Offscreen, Pack, Packs, Renderer, Result, SheetId,
     Sprite, Tint, convert::save_sheets,
 };
 
@@ -55,7 +55,8 @@ impl Bake {
             tint: self.tint.unwrap_or_default(),
             seconds: self.time,
         };
-        let baker = Baker::new(&pack, appearance.clone())?;
+        let alone = Packs::from_iter([pack.clone()]);
+        let baker = alone.baker(pack.id(), appearance.clone())?;
         let bar = terminal::progress_bar("baking", pack.info().sheets);
         if self.gpu {
             let gpu = Mutex::new(GpuBaker::new(&pack, appearance, self.background.unwrap_or(Color::CLEAR))?);

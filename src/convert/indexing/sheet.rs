@@ -76,6 +76,7 @@ pub(in crate::convert) fn index_sheet(
         frames: cells.iter().map(frame).collect::<Result<_>>()?,
         frame_names: art.frame_names.clone(),
         animations: slice::animations(art, options, cells.len())?,
+        removed_frames: 0,
     };
     Ok(IndexedSheet { sheet, frames, strays, concerns })
 }

@@ -17,6 +17,7 @@ const PLACEHOLDER: &str = "{ramp}";
 
 /// Where the copies are. The first ramp is the reference.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Variants {
     /// Each ramp's name and folder. Files pair by their path within it, apart from the ramp's name.
     Folders(Vec<(String, PathBuf)>),

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use super::{Labels, MAGIC, Stored, VERSION};
+use super::{MAGIC, VERSION, wire};
 use crate::{
-    Error, Result, limits, memory,
+    Animation, Choice, Error, Palette, Ramp, Range, Result, Scheme, Vision, limits, memory,
     pack::{
-        Catalog, Depth, Flip, Frame, IndexImage, Pack, PackId, Placement, Sheet, Span,
+        Catalog, Depth, Flip, Frame, IndexImage, Pack, PackId, Placement, Sheet, Span, Step,
         validate::{damaged, require},
     },
+    palette::{Cycle, Entry, Paint},
 };
 
 impl Pack {
@@ -25,16 +26,20 @@ impl Pack {
         let fixed = section(&mut rest, limits::PALETTE_ENTRIES * 4, "bytes of fixed colours")?;
         let texels = section(&mut rest, limits::INDEX_BYTES, "bytes of indices")?;
 
-        let stored: Stored = postcard::from_bytes(&stored).map_err(damaged)?;
+        let stored: wire::Catalog = postcard::from_bytes(&stored).map_err(damaged)?;
         let catalog = Catalog {
             id,
             sheets: read_sheets(stored.labels, &stored.sheets, &stored.frames)?,
             images: read_images(&stored.images, texels.len())?,
             fixed: bytemuck::try_cast_slice(&fixed).map_err(damaged)?.to_vec(),
-            palette: stored.palette,
-            row: stored.row,
+            palette: read_palette(stored.palette),
+            row: stored
+                .row
+                .into_iter()
+                .map(|(range, home, shade, alpha)| Entry { range, home, shade, alpha })
+                .collect(),
         };
-        let pack = Self { catalog: Arc::new(catalog), texels };
+        let pack = Self { catalog: Arc::new(catalog), texels: Arc::new(texels) };
         pack.validate()?;
         Ok(pack)
     }
@@ -52,7 +57,10 @@ fn section(rest: &mut &[u8], limit: usize, what: &str) -> Result<Vec<u8>> {
     let compressed = rest.split_off(..compressed_len).ok_or_else(|| damaged("it is cut short"))?;
     let mut bytes = memory::zeroed(len)?;
     if len > 0 {
-        require(zrip::decompress_to_slice(compressed, &mut bytes).map_err(damaged)? == len, "a section is short")?;
+        require(
+            zrip_decode::decompress_to_slice(compressed, &mut bytes).map_err(damaged)? == len,
+            "a section is short",
+        )?;
     }
     Ok(bytes)
 }
@@ -68,7 +76,7 @@ fn rows<const N: usize>(columns: &[Vec<i32>; N]) -> Result<impl ExactSizeIterato
     }))
 }
 
-fn read_sheets(labels: Vec<Labels>, sheets: &[Vec<i32>; 3], frames: &[Vec<i32>; 10]) -> Result<Vec<Sheet>> {
+fn read_sheets(labels: Vec<wire::Labels>, sheets: &[Vec<i32>; 3], frames: &[Vec<i32>; 10]) -> Result<Vec<Sheet>> {
     let mut frames = rows(frames)?.map(|[x, y, width, height, pivot_x, pivot_y, image, left, top, flip]| Frame {
         position: [x, y],
         size: [width as u16, height as u16],
@@ -79,12 +87,13 @@ fn read_sheets(labels: Vec<Labels>, sheets: &[Vec<i32>; 3], frames: &[Vec<i32>; 
             flip: Flip(flip as u8 & 3),
         }),
     });
-    let sheet = |([width, height, count], (name, frame_names, animations)): ([u32; 3], Labels)| Sheet {
+    let sheet = |([width, height, count], wire::Labels { name, frame_names, animations }): ([u32; 3], _)| Sheet {
         name,
         size: [width, height],
         frames: frames.by_ref().take(count as usize).collect(),
         frame_names,
-        animations,
+        animations: animations.into_iter().map(read_animation).collect(),
+        removed_frames: 0,
     };
     Ok(rows(sheets)?.zip(labels).map(sheet).collect())
 }
@@ -108,4 +117,38 @@ fn read_images(columns: &[Vec<i32>; 7], texel_bytes: usize) -> Result<Vec<IndexI
         Ok(image)
     };
     rows(columns)?.map(image).collect()
+}
+
+fn read_animation(wire::Animation { name, playback, steps }: wire::Animation) -> Animation {
+    Animation { name, playback, steps: steps.into_iter().map(|(frame, micros)| Step { frame, micros }).collect() }
+}
+
+fn read_palette(wire::Palette { ranges, fixed, looks, schemes }: wire::Palette) -> Palette {
+    let range = |wire::Range { name, ramps, source, key, cycle, slots }| {
+        let ramps = ramps.into_iter().map(|(name, colors)| Ramp { name, colors }).collect();
+        Range { name, ramps, source, key, cycle: cycle.map(|(speed, blend)| Cycle { speed, blend }), slots }
+    };
+    let scheme = |wire::Scheme { ramps, fixed, vision }| Scheme {
+        ramps: ramps.into_iter().map(|(from, to)| (read_choice(from), read_choice(to))).collect(),
+        fixed: fixed.into_iter().collect(),
+        vision: vision.map(|(wire::Deficiency(deficiency), severity)| Vision { deficiency, severity }),
+    };
+    Palette {
+        ranges: ranges.into_iter().map(range).collect(),
+        fixed,
+        looks: looks
+            .into_iter()
+            .map(|(name, choices)| (name, choices.into_iter().map(read_choice).collect()))
+            .collect(),
+        schemes: schemes.into_iter().map(|(name, stored)| (name, scheme(stored))).collect(),
+    }
+}
+
+fn read_choice((range, paint): wire::Choice) -> Choice {
+    let paint = match paint {
+        wire::Paint::Ramp(name) => Paint::Ramp(name.into()),
+        wire::Paint::Key(color) => Paint::Key(color),
+        wire::Paint::Colors(colors) => Paint::Colors(colors),
+    };
+    Choice { range: range.into(), paint }
 }

@@ -2,14 +2,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{MAGIC, Stored, VERSION};
+use super::{MAGIC, VERSION, wire};
 use crate::{
-    Error, Result, limits,
+    Animation, Choice, Error, Palette, Range, Result, Scheme, Sheet, limits,
     pack::{Catalog, Frame, IndexImage, Pack, PackId},
+    palette::Paint,
 };
 
 /// How hard to compress a pack. Both kinds load the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Compression {
     /// For the builds of a working day.
     #[default]
@@ -55,7 +57,7 @@ impl Pack {
     /// A pack whose id is the checksum of its content.
     pub(crate) fn identified(catalog: Catalog, texels: Vec<u8>) -> Result<Self> {
         let stored = catalog.stored()?;
-        let mut pack = Self { catalog: Arc::new(catalog), texels };
+        let mut pack = Self { catalog: Arc::new(catalog), texels: Arc::new(texels) };
         let mut checksum = crc32fast::Hasher::new();
         pack.sections(&stored).iter().for_each(|section| checksum.update(section));
         Arc::make_mut(&mut pack.catalog).id = PackId(checksum.finalize());
@@ -70,12 +72,10 @@ impl Pack {
 impl Catalog {
     fn stored(&self) -> Result<Vec<u8>> {
         let sheets = || self.sheets.iter();
-        let stored = Stored {
-            palette: self.palette.clone(),
-            row: self.row.clone(),
-            labels: sheets()
-                .map(|sheet| (sheet.name.clone(), sheet.frame_names.clone(), sheet.animations.clone()))
-                .collect(),
+        let stored = wire::Catalog {
+            palette: palette(&self.palette),
+            row: self.row.iter().map(|entry| (entry.range, entry.home, entry.shade, entry.alpha)).collect(),
+            labels: sheets().map(labels).collect(),
             sheets: columns(sheets().map(|sheet| [sheet.size[0], sheet.size[1], sheet.frames.len() as u32])),
             frames: columns(sheets().flat_map(|sheet| &sheet.frames).map(frame_row)),
             images: columns(self.images.iter().map(image_row)),
@@ -84,6 +84,51 @@ impl Catalog {
         limits::check(bytes.len(), limits::CATALOG_BYTES, "bytes of catalog")?;
         Ok(bytes)
     }
+}
+
+fn palette(palette: &Palette) -> wire::Palette {
+    let range = |range: &Range| wire::Range {
+        name: range.name.clone(),
+        ramps: range.ramps.iter().map(|ramp| (ramp.name.clone(), ramp.colors.clone())).collect(),
+        source: range.source,
+        key: range.key,
+        cycle: range.cycle.map(|cycle| (cycle.speed, cycle.blend)),
+        slots: range.slots.clone(),
+    };
+    let scheme = |scheme: &Scheme| wire::Scheme {
+        ramps: scheme.ramps.iter().map(|(from, to)| (choice(from), choice(to))).collect(),
+        fixed: scheme.fixed.iter().map(|(&from, &to)| (from, to)).collect(),
+        vision: scheme.vision.map(|vision| (wire::Deficiency(vision.deficiency), vision.severity)),
+    };
+    wire::Palette {
+        ranges: palette.ranges.iter().map(range).collect(),
+        fixed: palette.fixed.clone(),
+        looks: palette
+            .looks
+            .iter()
+            .map(|(name, choices)| (name.clone(), choices.iter().map(choice).collect()))
+            .collect(),
+        schemes: palette.schemes.iter().map(|(name, own)| (name.clone(), scheme(own))).collect(),
+    }
+}
+
+fn choice(choice: &Choice) -> wire::Choice {
+    let paint = match &choice.paint {
+        Paint::Ramp(name) => wire::Paint::Ramp(name.to_string()),
+        Paint::Key(color) => wire::Paint::Key(*color),
+        Paint::Colors(colors) => wire::Paint::Colors(colors.clone()),
+    };
+    (choice.range.to_string(), paint)
+}
+
+fn labels(sheet: &Sheet) -> wire::Labels {
+    let animation = |animation: &Animation| wire::Animation {
+        name: animation.name.clone(),
+        playback: animation.playback,
+        steps: animation.steps.iter().map(|step| (step.frame, step.micros)).collect(),
+    };
+    let animations = sheet.animations.iter().map(animation).collect();
+    wire::Labels { name: sheet.name.clone(), frame_names: sheet.frame_names.clone(), animations }
 }
 
 fn frame_row(frame: &Frame) -> [u32; 10] {

@@ -2,15 +2,17 @@
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use palswap::{
-    Batch, Camera, Color, Filter, Image, Pack, Renderer, Sprite, Target,
+use palswap::{Camera, Color, Filter, Image, Pack, Sprite};
+
+use crate::api::{
+    self, Batch, Renderer, Target,
     wgpu::{self, Backends, TextureFormat},
 };
 
 pub const PLAIN: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const SRGB: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const FLOAT: TextureFormat = TextureFormat::Rgba16Float;
-pub const FORMATS: [TextureFormat; 3] = [PLAIN, SRGB, FLOAT];
+pub const FORMATS: [TextureFormat; 5] = [PLAIN, SRGB, FLOAT, TextureFormat::Bgra8Unorm, TextureFormat::Bgra8UnormSrgb];
 pub const BACKGROUND: Color = Color::hex(0x306050);
 
 pub struct Gpu {
@@ -93,15 +95,11 @@ impl Stage<'_> {
         let (Gpu { device, queue, .. }, format) = (self.gpu, self.target.format);
         let texture = |format, sample_count, usage| {
             device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
                 size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
                 sample_count,
-                dimension: wgpu::TextureDimension::D2,
                 format,
                 usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
-                view_formats: &[],
-                texture_binding_view_dimension: None,
+                ..api::TEXTURE
             })
         };
         let attachment = |format| {
@@ -150,12 +148,15 @@ impl Stage<'_> {
         queue.submit([encoder.finish()]);
         device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
 
-        let bytes = buffer.get_mapped_range(..).unwrap();
+        let bytes = api::mapped(&buffer);
         Image::from_fn(width, height, |x, y| {
             let pixel = &bytes[(y * stride + x * pixel_size) as usize..];
             match format {
                 FLOAT => {
                     stored(std::array::from_fn(|i| half::f16::from_le_bytes(pixel.as_chunks().0[i]).to_f64()), true)
+                }
+                TextureFormat::Bgra8Unorm | TextureFormat::Bgra8UnormSrgb => {
+                    Color::rgba(pixel[2], pixel[1], pixel[0], pixel[3])
                 }
                 _ => Color::rgba(pixel[0], pixel[1], pixel[2], pixel[3]),
             }
@@ -172,7 +173,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(size: [u32; 2], format: TextureFormat, background: Color) -> Self {
-        let canvas = Self { size, linear: format != PLAIN, pixels: Vec::new() };
+        let canvas = Self { size, linear: ![PLAIN, TextureFormat::Bgra8Unorm].contains(&format), pixels: Vec::new() };
         Self { pixels: vec![canvas.premultiplied(background); (size[0] * size[1]) as usize], ..canvas }
     }
 

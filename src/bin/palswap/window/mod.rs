@@ -2,19 +2,25 @@
 
 mod screen;
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use palswap::{Result, wgpu};
 use winit::{
     application::ApplicationHandler,
-    event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoop},
+    event::{ElementState, MouseButton, MouseScrollDelta, StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     keyboard::{Key, NamedKey},
     window::{Window, WindowId},
 };
 
 pub use self::screen::{Input, Scene};
-use self::screen::{Screen, unavailable};
+use self::screen::{Screen, Status, unavailable};
+
+/// How long a window that cannot be seen waits before it tries again.
+const HIDDEN_PAUSE: Duration = Duration::from_millis(100);
 
 /// Runs until the window is closed or Escape is pressed. With no display it fails with `Error::Device`.
 pub fn run<S: Scene>(
@@ -29,9 +35,10 @@ pub fn run<S: Scene>(
         let window = Arc::new(events.create_window(attributes).map_err(unavailable)?);
         let descriptor =
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
-        let screen = pollster::block_on(Screen::new(&wgpu::Instance::new(descriptor), Arc::clone(&window).into()))?;
+        let instance = wgpu::Instance::new(descriptor);
+        let screen = pollster::block_on(Screen::new(&instance, Arc::clone(&window).into()))?;
         let scene = create(&screen.device, &screen.queue, screen.format())?;
-        Ok(Open { window, screen, scene, start: Instant::now(), cursor: [0.0; 2] })
+        Ok(Open { window, instance, screen, scene, is_occluded: false, start: Instant::now(), cursor: [0.0; 2] })
     };
     let mut app = App { open: &open, state: None, outcome: Ok(()) };
     events.run_app(&mut app).map_err(unavailable)?;
@@ -47,7 +54,9 @@ struct App<'a, S> {
 struct Open<S> {
     scene: S,
     screen: Screen,
+    instance: wgpu::Instance,
     window: Arc<Window>,
+    is_occluded: bool,
     start: Instant,
     cursor: [f32; 2],
 }
@@ -62,6 +71,13 @@ impl<S> App<'_, S> {
 }
 
 impl<S: Scene> ApplicationHandler for App<'_, S> {
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.state) {
+            events.set_control_flow(ControlFlow::Wait);
+            open.window.request_redraw();
+        }
+    }
+
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.state.is_none() {
             let outcome = (self.open)(events).map(|open| self.state = Some(open));
@@ -81,16 +97,23 @@ impl<S: Scene> ApplicationHandler for App<'_, S> {
 }
 
 impl<S: Scene> Open<S> {
+    fn redraw(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        if self.screen.status == Status::Lost {
+            self.screen.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(unavailable)?;
+        }
+        self.screen.show(&mut self.scene, self.window.inner_size().into(), self.start.elapsed().as_secs_f64())?;
+        if matches!(self.screen.status, Status::Shown | Status::Outdated) && !self.is_occluded {
+            self.window.request_redraw();
+        } else {
+            events.set_control_flow(ControlFlow::wait_duration(HIDDEN_PAUSE));
+        }
+        Ok(())
+    }
+
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::RedrawRequested => {
-                self.screen.show(
-                    &mut self.scene,
-                    self.window.inner_size().into(),
-                    self.start.elapsed().as_secs_f64(),
-                )?;
-                self.window.request_redraw();
-            }
+            WindowEvent::RedrawRequested => self.redraw(events)?,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::CursorMoved { position, .. } => self.cursor = position.into(),
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => {

@@ -31,9 +31,21 @@ pub trait Scene {
 pub struct Screen {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    surface: wgpu::Surface<'static>,
+    pub surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    configured: bool,
+    pub status: Status,
+}
+
+/// What became of the last frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Shown,
+    /// The surface must be configured.
+    Outdated,
+    /// Nothing can be shown for now, so there is no vsync to wait for.
+    Hidden,
+    /// The surface must be replaced.
+    Lost,
 }
 
 impl Screen {
@@ -56,7 +68,7 @@ impl Screen {
             .find(|format| plain.contains(format))
             .unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self { device, queue, surface, config, configured: false })
+        Ok(Self { device, queue, surface, config, status: Status::Outdated })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -66,17 +78,17 @@ impl Screen {
     /// Draws and presents one frame, unless the surface cannot show one now.
     pub fn show<S: Scene>(&mut self, scene: &mut S, size: [u32; 2], seconds: f64) -> Result<()> {
         let size = size.map(|side| side.clamp(1, self.device.limits().max_texture_dimension_2d));
-        if !self.configured || size != [self.config.width, self.config.height] {
+        if matches!(self.status, Status::Outdated | Status::Lost) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.surface.configure(&self.device, &self.config);
         }
         let current = self.surface.get_current_texture();
-        self.configured = matches!(
-            current,
-            wgpu::CurrentSurfaceTexture::Success(_)
-                | wgpu::CurrentSurfaceTexture::Timeout
-                | wgpu::CurrentSurfaceTexture::Occluded
-        );
+        self.status = match current {
+            wgpu::CurrentSurfaceTexture::Success(_) => Status::Shown,
+            wgpu::CurrentSurfaceTexture::Timeout | wgpu::CurrentSurfaceTexture::Occluded => Status::Hidden,
+            wgpu::CurrentSurfaceTexture::Lost => Status::Lost,
+            _ => Status::Outdated,
+        };
         let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) = current
         else {
             return Ok(());

@@ -1,0 +1,69 @@
+//! The frame table, from which the vertex stage gets each sprite's geometry.
+
+use super::{
+    fields::{FIXED_COUNT, FIXED_START, LINKED, NIBBLES, STORED_FLIP, halves},
+    loaded::Loaded,
+    palette::Sections,
+};
+use crate::Frame;
+
+/// Twin of `palswap_frame` in `shaders/lookup.wgsl`. One of zeros draws nothing.
+type Record = [[u32; 4]; 2];
+
+/// By slot.
+pub fn records(packs: &[Loaded], all: Sections) -> Vec<Record> {
+    let slots = packs.iter().flat_map(|loaded| &loaded.slots).flatten();
+    let mut records = vec![Record::default(); slots.map(|slot| slot.number as usize + 1).max().unwrap_or(0)];
+    let (mut first_word, mut before) = (0, Sections::default());
+    for loaded in packs {
+        let starts = Starts {
+            atlas: first_word as u32 * 8,
+            fixed: before.fixed,
+            links: all.fixed + before.links,
+            row: before.row,
+        };
+        for (slots, sheet) in loaded.slots.iter().zip(&loaded.pack.catalog.sheets) {
+            for (slot, frame) in slots.iter().zip(&sheet.frames) {
+                records[slot.number as usize] = record(frame, loaded, &starts);
+            }
+        }
+        (first_word, before) = (first_word + loaded.atlas_words, before.with(loaded));
+    }
+    records
+}
+
+/// Where a pack's parts begin.
+struct Starts {
+    /// In 4-bit units.
+    atlas: u32,
+    fixed: usize,
+    links: usize,
+    /// Within each look's row.
+    row: usize,
+}
+
+fn record(frame: &Frame, loaded: &Loaded, starts: &Starts) -> Record {
+    let pivot = halves(frame.pivot.map(|pivot| pivot as u16 ^ 0x8000));
+    let Some(art) = frame.art else {
+        return [[halves(frame.size), 0, 0, pivot], [0; 4]];
+    };
+    let number = art.image as usize;
+    let (image, is_linked) = (&loaded.pack.catalog.images[number], loaded.row.is_linked[number]);
+    let nibbles = 1u32 << image.depth as u32;
+    // The frame's pixel 0,0 lies outside the trimmed image, so its address can wrap around.
+    let corner = |axis: usize, flipped: bool| {
+        let (offset, side) = (i64::from(art.offset[axis]), i64::from(image.size[axis]));
+        if flipped { side - 1 + offset } else { -offset }
+    };
+    let texels = corner(0, art.flip.x()) * i64::from(image.size[1]) + corner(1, art.flip.y());
+    let origin = (i64::from(starts.atlas + loaded.addresses[number]) + texels * i64::from(nibbles)) as u32;
+    let kind = FIXED_START.of(starts.fixed as u32 + image.fixed.start)
+        | NIBBLES.of(nibbles)
+        | STORED_FLIP.of(art.flip.0.into())
+        | LINKED.of(is_linked.into());
+    let swappable = if is_linked { starts.links } else { starts.row } as u32 + image.swappable.start;
+    [
+        [halves(frame.size), halves(art.offset), halves(image.size), pivot],
+        [origin, kind, swappable, FIXED_COUNT.of(image.fixed.len)],
+    ]
+}

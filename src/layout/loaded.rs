@@ -1,0 +1,91 @@
+use super::{
+    atlas,
+    hold::{Hold, next_serial},
+    slots::Slots,
+};
+use crate::{FrameId, Pack, PackId, pack::Row};
+
+/// One pack in a store.
+#[derive(Debug)]
+pub struct Loaded {
+    pub id: PackId,
+    pub pack: Pack,
+    /// Tells this load of the pack from others.
+    pub serial: u32,
+    pub row: Row,
+    /// Where each image starts within the pack's part of the atlas, in 4-bit units.
+    pub addresses: Vec<u32>,
+    pub atlas_words: usize,
+    /// By sheet and frame. A reload only adds slots, so prepared batches stay right.
+    pub slots: Vec<Vec<Slot>>,
+    pub hold: Hold,
+}
+
+/// A frame's place in the table, with what it asks of the shader.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub number: u32,
+    pub needs: Needs,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs {
+    pub links: bool,
+    /// Whether its pivot lies between pixels.
+    pub half_pivot: bool,
+}
+
+impl Needs {
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self { links: self.links | other.links, half_pivot: self.half_pivot | other.half_pivot }
+    }
+}
+
+impl Loaded {
+    /// With no slots yet.
+    pub fn new(pack: &Pack) -> Self {
+        let (addresses, atlas_words) = atlas::addresses(&pack.catalog.images);
+        let (row, hold) = (Row::of(pack), Hold::default());
+        Self {
+            id: pack.id(),
+            pack: pack.clone(),
+            serial: next_serial(),
+            row,
+            addresses,
+            atlas_words,
+            slots: Vec::new(),
+            hold,
+        }
+    }
+
+    /// How many slots it needs besides those of the `older` version.
+    pub fn new_slots(&self, older: Option<&Self>) -> usize {
+        let had = |sheet: usize| older.and_then(|older| older.slots.get(sheet)).map_or(0, Vec::len);
+        let sheets = self.pack.catalog.sheets.iter().enumerate();
+        sheets.map(|(number, sheet)| sheet.frame_ids().saturating_sub(had(number))).sum()
+    }
+
+    pub fn take_slots(&mut self, older: Option<Self>, free: &mut Slots) {
+        if let Some(older) = older {
+            (self.slots, self.hold) = (older.slots, older.hold);
+        }
+        let sheets = &self.pack.catalog.sheets;
+        self.slots.resize(self.slots.len().max(sheets.len()), Vec::new());
+        for (slots, sheet) in self.slots.iter_mut().zip(sheets) {
+            slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot {
+                number: free.take(),
+                needs: Needs::default(),
+            });
+            for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
+                let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
+                slot.needs = Needs { links, half_pivot: (frame.pivot[0] | frame.pivot[1]) & 1 != 0 };
+            }
+        }
+    }
+
+    #[inline]
+    pub fn slot(&self, frame: FrameId) -> Option<Slot> {
+        self.slots.get(frame.sheet.index as usize)?.get(frame.index as usize).copied()
+    }
+}

@@ -1,0 +1,137 @@
+//! Keeping one device's palette texture up to date.
+
+use super::{
+    store::Store,
+    texture::{Change, Size, Table},
+};
+use crate::{
+    Color,
+    palette::{Colorist, turned},
+};
+
+#[derive(Debug, Default)]
+pub struct Rows {
+    pub size: Size,
+    /// How many looks the texture has rows for.
+    capacity: usize,
+    /// What the texture shows.
+    scheme_serial: u32,
+    changes_fixed: bool,
+    clock: u64,
+    phases: Vec<f64>,
+    /// Each look's cycling shades before they turn, so that a step has no ramp to work out.
+    resting: Vec<Color>,
+    /// Bytes of colour so far.
+    pub uploaded: u64,
+}
+
+impl Rows {
+    pub fn cycling_start(&self, store: &Store) -> usize {
+        store.sections.row_start(self.capacity)
+    }
+
+    /// Gives whether it made a new texture, which it does if the packs are new or the looks outgrow the old.
+    pub fn update(&mut self, store: &Store, has_new_packs: bool, apply: &mut impl FnMut(Change<'_>)) -> bool {
+        let (sections, looks) = (store.sections, &store.looks);
+        let is_new = has_new_packs || looks.rows.len() > self.capacity;
+        if is_new {
+            self.size = Size::of(sections.len(looks.rows.len() * 3 / 2).min(store.limits.page_texels()), 1);
+            self.capacity = sections.rows_within(self.size.texels());
+            apply(Change::Create { table: Table::Palette, size: self.size.0 });
+            self.size.write(Table::Palette, sections.fixed, &sections.tables(&store.loaded, &store.ranges), apply);
+        }
+        let is_all_stale = is_new || self.scheme_serial != store.scheme_serial;
+        if is_new || (is_all_stale && (self.changes_fixed || !store.scheme.keeps_fixed())) {
+            let fixed = store.loaded.iter().flat_map(|loaded| &loaded.pack.catalog.fixed);
+            self.write(0, &Vec::from_iter(fixed.map(|&color| store.scheme.fixed_color(color))), apply);
+        }
+        let has_turned = !phases(store).eq(self.phases.iter().copied());
+        if !is_all_stale && !has_turned && self.clock == looks.clock {
+            return false;
+        }
+        self.phases = phases(store).collect();
+
+        let is_stale = |&row: &usize| is_all_stale || looks.rows[row].changed_at > self.clock;
+        let stale: Vec<usize> = (0..looks.rows.len()).filter(is_stale).collect();
+        let mut colorists: Vec<_> = store
+            .loaded
+            .iter()
+            .map(|loaded| Colorist::new(loaded.pack.palette(), &store.scheme, store.seconds))
+            .collect();
+        self.resting.resize(sections.cycling * looks.rows.len(), Color::CLEAR);
+        for run in stale.chunk_by(|row, next| row + 1 == *next) {
+            let run = run[0]..run[0] + run.len();
+            self.compose(store, &mut colorists, run.clone(), apply);
+            if !has_turned {
+                self.turn(store, &mut colorists, run, apply);
+            }
+        }
+        if has_turned {
+            self.turn(store, &mut colorists, 0..looks.rows.len(), apply);
+        }
+        (self.scheme_serial, self.changes_fixed, self.clock) =
+            (store.scheme_serial, !store.scheme.keeps_fixed(), looks.clock);
+        is_new
+    }
+
+    /// Writes the rows of some looks, and works out their cycling shades at rest.
+    fn compose<'a>(
+        &mut self,
+        store: &'a Store,
+        colorists: &mut [Colorist<'a>],
+        rows: std::ops::Range<usize>,
+        apply: &mut impl FnMut(Change<'_>),
+    ) {
+        let (mut colors, mut resting) = (Vec::new(), Vec::new());
+        for row in &store.looks.rows[rows.clone()] {
+            for (loaded, colorist) in store.loaded.iter().zip(&mut *colorists) {
+                colorist.extend(&mut colors, &loaded.row.entries, &row.look);
+                loaded
+                    .row
+                    .cycling_ramps()
+                    .for_each(|ramp| resting.extend(colorist.at_rest(&ramp[0], &row.look).iter()));
+            }
+        }
+        self.resting[rows.start * store.sections.cycling..][..resting.len()].copy_from_slice(&resting);
+        self.write(store.sections.row_start(rows.start), &colors, apply);
+    }
+
+    /// Writes the cycling shades of some looks.
+    fn turn(
+        &mut self,
+        store: &Store,
+        colorists: &mut [Colorist<'_>],
+        rows: std::ops::Range<usize>,
+        apply: &mut impl FnMut(Change<'_>),
+    ) {
+        let len = store.sections.cycling;
+        let ramps = store
+            .loaded
+            .iter()
+            .enumerate()
+            .flat_map(|(pack, loaded)| loaded.row.cycling_ramps().map(move |ramp| (pack, ramp.len())));
+        let ramps: Vec<_> = ramps.zip(&self.phases).collect();
+        let (mut resting, mut colors) =
+            (&self.resting[rows.start * len..rows.end * len], Vec::with_capacity(rows.len() * len));
+        while !resting.is_empty() {
+            for &((pack, shades), &phase) in &ramps {
+                let ramp = resting.split_off(..shades).unwrap_or_default();
+                colors.extend(turned(ramp, phase).map(|color| colorists[pack].seen(color)));
+            }
+        }
+        self.write(self.cycling_start(store) + rows.start * len, &colors, apply);
+    }
+
+    fn write(&mut self, start: usize, colors: &[Color], apply: &mut impl FnMut(Change<'_>)) {
+        self.size.write(Table::Palette, start, colors, apply);
+        self.uploaded += size_of_val(colors) as u64;
+    }
+}
+
+/// How far each cycling ramp has turned.
+fn phases(store: &Store) -> impl Iterator<Item = f64> {
+    store.loaded.iter().flat_map(move |loaded| {
+        let ranges = loaded.pack.palette().ranges();
+        loaded.row.cycling_ramps().map(move |ramp| ranges[usize::from(ramp[0].range)].phase(store.seconds))
+    })
+}

@@ -1,0 +1,123 @@
+//! The WGSL that reads the layout, and its variants.
+
+use super::{sprites::GROUP, store::Store};
+
+macro_rules! lookup {
+    () => {
+        concat!(frame_fields!(), include_str!("../../shaders/lookup.wgsl"))
+    };
+}
+
+/// The WGSL of the palette lookup, in group 0, to join to a shader of your own. See `docs/own-shaders.md`.
+pub const LOOKUP_WGSL: &str = concat!("const PALSWAP_GROUP = 0;\n", lookup!());
+
+/// [`LOOKUP_WGSL`], in any group.
+pub fn lookup_wgsl(group: u32) -> String {
+    format!("const PALSWAP_GROUP = {group};\n{}", lookup!())
+}
+
+/// The whole sprite shader, with the store's bindings in one group and a draw's in another.
+pub fn sprite_wgsl(store_group: u32, draw_group: u32) -> String {
+    let stages = concat!(
+        sprite_fields!(),
+        include_str!("../../shaders/tint.wgsl"),
+        include_str!("../../shaders/sprite.wgsl"),
+        include_str!("../../shaders/place.wgsl"),
+        include_str!("../../shaders/shade.wgsl"),
+    );
+    format!("{}const DRAW_GROUP = {draw_group};\nconst GROUP = {GROUP}u;\n{stages}", lookup_wgsl(store_group))
+}
+
+/// The index buffer of every draw.
+pub const QUAD_INDICES: [u16; GROUP * 6] = {
+    let (mut indices, mut at) = ([0; GROUP * 6], 0);
+    while at < indices.len() {
+        indices[at] = (at / 6 * 4) as u16 + [0, 1, 2, 2, 1, 3][at % 6];
+        at += 1;
+    }
+    indices
+};
+
+/// What a draw asks of the shader. Each combination is a pipeline without the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub(super) sampling: Sampling,
+    pub(super) sprite_tints: bool,
+    pub(super) batch_tint: bool,
+    pub(super) tints_mix_channels: bool,
+    pub(super) links: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Sampling {
+    #[default]
+    Nearest,
+    /// For a footprint of at most one texel.
+    FourTaps,
+    Area,
+}
+
+/// What a pipeline draws into, and from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Output {
+    /// Whether the target is sRGB or float, and so takes linear values.
+    pub is_linear: bool,
+    /// Whether it has MSAA.
+    pub is_multisampled: bool,
+    /// Whether the pipeline writes depth or stencil, which transparent pixels then must not.
+    pub writes_depth: bool,
+    /// [`Mirror::is_paged`](super::Mirror::is_paged).
+    pub is_paged: bool,
+}
+
+impl Variant {
+    /// All that draws from the store can need, for compiling ahead.
+    pub fn all(store: &Store) -> Vec<Self> {
+        let (plain, mut all) = (Self::default(), Vec::new());
+        for sampling in [Sampling::Nearest, Sampling::FourTaps, Sampling::Area] {
+            all.push(Self { sampling, ..plain });
+            for (sprite_tints, batch_tint) in [(true, false), (false, true), (true, true)] {
+                all.extend([false, true].map(|mix| Self {
+                    sampling,
+                    sprite_tints,
+                    batch_tint,
+                    tints_mix_channels: mix,
+                    ..plain
+                }));
+            }
+        }
+        if store.needs.links {
+            all.extend(all.clone().into_iter().map(|variant| Self { links: true, ..variant }));
+        }
+        all
+    }
+
+    /// The names of its vertex and fragment functions.
+    pub fn entry_points(self) -> [&'static str; 2] {
+        match self.sampling {
+            Sampling::Nearest if self.sprite_tints || self.batch_tint || self.links => {
+                ["vertex_tinted", "fragment_tinted"]
+            }
+            Sampling::Nearest => ["vertex_plain", "fragment_plain"],
+            Sampling::FourTaps | Sampling::Area => ["vertex_filtered", "fragment_filtered"],
+        }
+    }
+
+    /// The value of each `override`, for both stages.
+    pub fn constants(self, output: Output) -> Vec<(&'static str, f64)> {
+        let switches = [
+            ("LINEAR_TARGET", output.is_linear),
+            ("MULTISAMPLED", output.is_multisampled),
+            ("DISCARD_CLEAR", output.writes_depth),
+            ("PALSWAP_PAGED", output.is_paged),
+            ("PALSWAP_LINKS", self.links),
+            ("FILTERED", self.sampling != Sampling::Nearest),
+            ("FOUR_TAPS", self.sampling == Sampling::FourTaps),
+            ("SPRITE_TINTS", self.sprite_tints),
+            ("BATCH_TINT", self.batch_tint),
+            ("TINTS_MIX_CHANNELS", self.tints_mix_channels),
+        ];
+        switches.map(|(name, is_on)| (name, f64::from(is_on))).into()
+    }
+}

@@ -1,0 +1,167 @@
+use std::{borrow::Borrow, sync::Arc};
+
+use super::{
+    fields::{HAS_CUT, HAS_POSE, HAS_REACH},
+    hold::{Hold, InUse, Spares},
+    loaded::Needs,
+    ranges::reach_word,
+    record::{self, Base, Record},
+    store::Store,
+    survey::Survey,
+    texture::{Rectangle, Size},
+};
+use crate::{Error, FrameId, LookId, Result, Sprite, limits};
+
+/// The sprites that are drawn as one instance, which would otherwise be only four vertices.
+pub(super) const GROUP: usize = 64;
+/// Records in one write. wgpu reuses the staging memory of small writes, but not that of a huge one.
+const CHUNK: usize = 1 << 16;
+
+/// The sprites of one draw, as the texels of an `rgba32uint` array texture. WebGL2 has no other
+/// memory that a vertex can index.
+///
+/// Keep one from frame to frame, and it allocates nothing.
+#[derive(Debug, Default)]
+pub struct Sprites {
+    /// A layer each: bases, poses, cuts and reaches. A sprite has the same place in all of them. Most
+    /// need only the first, and each list ends with the last sprite that needs it.
+    lists: [Vec<Record>; 4],
+    len: usize,
+    pub(super) survey: Survey,
+    /// The packs that the survey is true of.
+    pub(super) packs_serial: u32,
+    holds: Spares<Vec<Hold>>,
+    uses_row: Vec<bool>,
+    uses_range: Vec<bool>,
+}
+
+impl Sprites {
+    /// Replaces the sprites, which are drawn in the order given.
+    ///
+    /// It fails, and leaves none, on a frame that does not exist or is not loaded, a released look,
+    /// or a tint of a range that no pack has.
+    pub fn encode(&mut self, store: &Store, sprites: impl IntoIterator<Item: Borrow<Sprite>>) -> Result<()> {
+        self.clear();
+        self.uses_row.resize(store.looks.rows.len(), false);
+        self.uses_range.resize(store.ranges.end(), false);
+        self.add_all(store, sprites.into_iter()).inspect_err(|_| self.clear())?;
+
+        self.len = self.lists[0].len();
+        self.lists[0].resize(self.len.next_multiple_of(GROUP), [0; 4]);
+        self.packs_serial = store.packs_serial;
+        let rows = store.looks.rows.iter().zip(&self.uses_row).filter(|(_, is_used)| **is_used);
+        let ranges = (0..).zip(&self.uses_range).filter(|(_, is_used)| **is_used);
+        let holds = self.holds.change(Vec::new);
+        holds.extend(store.loaded.iter().map(|loaded| loaded.hold.clone()));
+        holds.extend(rows.map(|(row, _)| row.hold.clone()).chain(ranges.map(|(number, _)| store.ranges.hold(number))));
+        Ok(())
+    }
+
+    /// Leaves no sprites.
+    pub fn clear(&mut self) {
+        self.lists.iter_mut().for_each(Vec::clear);
+        self.holds.idle().for_each(Vec::clear);
+        self.uses_row.clear();
+        self.uses_range.clear();
+        self.len = 0;
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// What a recorded draw keeps until it is submitted, in case these sprites are replaced first.
+    pub fn in_use(&self) -> InUse {
+        InUse(self.holds.current().map(Arc::clone).unwrap_or_default())
+    }
+
+    /// The width, height and layers of a texture for the sprites: `current` if that will do.
+    pub fn texture_size(&self, current: [u32; 3]) -> [u32; 3] {
+        // GL takes an array of one layer for a plain texture.
+        let layers = self.lists.iter().rposition(|list| !list.is_empty()).map_or(0, |last| last + 1).max(2);
+        let (needed, room) = (self.lists[0].len().max(GROUP), Size(current).page_texels());
+        let len = if needed > room { needed.max((room * 3 / 2).min(limits::SPRITES)) } else { room };
+        let [width, height, _] = Size::of(len, 1).0;
+        [width, height, current[2].max(layers as u32)]
+    }
+
+    /// What to write into a texture of the [`texture_size`](Self::texture_size).
+    pub fn rectangles(&self, size: [u32; 3]) -> impl Iterator<Item = Rectangle<'_>> {
+        let size = Size(size);
+        self.lists.iter().enumerate().flat_map(move |(layer, list)| {
+            let starts = (layer * size.page_texels()..).step_by(CHUNK);
+            list.chunks(CHUNK).zip(starts).flat_map(move |(records, start)| size.rectangles(start, records))
+        })
+    }
+
+    fn add_all(&mut self, store: &Store, sprites: impl Iterator<Item: Borrow<Sprite>>) -> Result<()> {
+        let (least, most) = sprites.size_hint();
+        let least = least.min(most.unwrap_or(limits::SPRITES + 1));
+        limits::check(least, limits::SPRITES, "sprites in a batch")?;
+        let ([bases, poses, cuts, reaches], uses_row) = (&mut self.lists, self.uses_row.as_mut_slice());
+        bases.reserve(least.next_multiple_of(GROUP));
+
+        let (mut survey, mut needs) = (Survey::default(), Needs::default());
+        for sprite in sprites.take(limits::SPRITES + 1) {
+            let (sprite, number) = (sprite.borrow(), bases.len());
+            let slot = store.find(sprite.frame.sheet.pack).and_then(|loaded| loaded.slot(sprite.frame));
+            let Some(slot) = slot.filter(|_| store.looks.is_live(sprite.look)) else {
+                return Err(fault(store, sprite.frame, sprite.look, number));
+            };
+            uses_row[sprite.look.row as usize] = true;
+            needs = needs.and(slot.needs);
+
+            let mut base = Base::new(sprite, slot.number);
+            let mut is_anywhere = survey.add_pair(sprite.position);
+            if let Some(pose) = record::pose(sprite) {
+                base.frame |= HAS_POSE.of(1);
+                is_anywhere &= survey.add_pose(sprite);
+                put(poses, number, pose);
+            } else {
+                survey.add_scale([1.0; 2]);
+            }
+            if let Some(cut) = record::cut(sprite) {
+                base.frame |= HAS_CUT.of(1);
+                is_anywhere &= survey.add_pair(sprite.pivot);
+                put(cuts, number, cut);
+            }
+            if let Some(&key) = sprite.reach.range() {
+                let Some(range) = store.ranges.number(key) else {
+                    return Err(fault(store, sprite.frame, sprite.look, number));
+                };
+                base.frame |= HAS_REACH.of(1);
+                self.uses_range[range as usize] = true;
+                put(reaches, number, [reach_word(&sprite.reach, range), 0, 0, 0]);
+            }
+            // GPUs differ on what a quad at NaN or infinity covers. A record of zeros draws nothing.
+            bases.push(if is_anywhere { base.record() } else { [0; 4] });
+        }
+        self.survey = Survey { needs, ..survey };
+        limits::check(bases.len(), limits::SPRITES, "sprites in a batch")
+    }
+}
+
+/// The places that are passed over are never read.
+#[inline]
+fn put(list: &mut Vec<Record>, place: usize, record: Record) {
+    if list.len() < place {
+        list.resize(place, [0; 4]);
+    }
+    list.push(record);
+}
+
+/// Why a sprite cannot be drawn.
+#[cold]
+fn fault(store: &Store, frame: FrameId, look: LookId, sprite: usize) -> Error {
+    let unknown_range = || {
+        let known: Vec<_> = store.range_names().collect();
+        Error::Usage(format!("its tint names a range that no pack has; the ranges are: {}", known.join(", ")))
+    };
+    store.address(frame, look).err().unwrap_or_else(unknown_range).about(format_args!("sprite {sprite}"))
+}

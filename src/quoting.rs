@@ -1,0 +1,22 @@
+//! Names in the text of looks and tints. One that could be misread is in double quotes, with its own doubled.
+
+use std::borrow::Cow;
+
+pub fn quoted(name: &str) -> Cow<'_, str> {
+    let is_plain = !name.is_empty() && name == name.trim() && !name.contains([',', '=', '"', '(', ')', '[', '#']);
+    if is_plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")).into() }
+}
+
+pub fn unquoted(text: &str) -> String {
+    let inside = text.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.map_or_else(|| text.trim().into(), |inside| inside.replace("\"\"", "\""))
+}
+
+/// A pattern for `split` that matches `separator` outside quotes.
+pub fn bare(separator: char) -> impl FnMut(char) -> bool {
+    let mut is_quoted = false;
+    move |letter| {
+        is_quoted ^= letter == '"';
+        letter == separator && !is_quoted
+    }
+}

@@ -1,0 +1,10 @@
+//! Headless render tests, on Vulkan and GL within WebGL2's limits.
+
+mod filters;
+mod geometry;
+mod looks;
+mod lookup;
+mod misuse;
+mod packs;
+mod sequence;
+mod tints;
