@@ -12,11 +12,13 @@ pub fn unquoted(text: &str) -> String {
     inside.map_or_else(|| text.trim().into(), |inside| inside.replace("\"\"", "\""))
 }
 
-/// A pattern for `split` that matches `separator` outside quotes.
+/// A pattern for `split` that matches `separator` outside quotes. A quote within a plain name is a letter.
 pub fn bare(separator: char) -> impl FnMut(char) -> bool {
-    let mut is_quoted = false;
+    let (mut is_quoted, mut can_open) = (false, true);
     move |letter| {
-        is_quoted ^= letter == '"';
+        let is_mark = letter == '"' && (is_quoted || can_open);
+        is_quoted ^= is_mark;
+        can_open = is_mark || matches!(letter, ',' | '=' | '(') || (can_open && letter.is_whitespace());
         letter == separator && !is_quoted
     }
 }

@@ -93,11 +93,7 @@ impl Batch {
     /// Starts afresh if it was last used with another renderer or device, but keeps its view.
     fn move_to(&mut self, renderer: &Renderer) {
         if !Arc::ptr_eq(&self.pipelines, &renderer.pipelines) {
-            let mut view = View::new(self.view.camera);
-            view.filter = self.view.filter;
-            // A tint of a range that this renderer lacks is dropped.
-            _ = view.set_tint(&renderer.store, self.view.tint());
-            *self = Self { view, ..Self::new(renderer) };
+            *self = Self { view: self.view.for_store(&renderer.store), ..Self::new(renderer) };
         }
     }
 
@@ -136,13 +132,11 @@ impl Renderer {
     pub fn render(&self, batch: &Batch, pass: &mut wgpu::RenderPass<'_>) {
         let draw =
             batch.view.draw(&self.store, &batch.sprites).filter(|_| Arc::ptr_eq(&batch.pipelines, &self.pipelines));
-        let (Some(draw), Some(texture), Some(binding)) = (draw, batch.textures.current(), batch.bindings.current())
-        else {
-            return;
-        };
-        let Some((group, _)) = &binding.group else { return };
-        self.record(draw, group, pass);
-        let in_use = (batch.sprites.in_use(), Arc::clone(texture), Arc::clone(binding));
-        pass.on_submitted_work_done(move || drop(in_use));
+        let group = batch.bindings.current().and_then(|binding| binding.group.as_ref());
+        if let (Some(draw), Some((group, _))) = (draw, group) {
+            self.record(draw, group, pass);
+            let in_use = [batch.sprites.in_use(), batch.textures.in_use(), batch.bindings.in_use()];
+            pass.on_submitted_work_done(move || drop(in_use));
+        }
     }
 }

@@ -135,7 +135,7 @@ impl Renderer {
     }
 
     /// The size of all the textures that a renderer makes for `pack` with the default look, padding
-    /// included. It needs no device.
+    /// included. It needs no device. GL before wgpu 31 pads the atlas by up to 16 KiB more.
     pub fn texture_bytes(pack: &Pack) -> u64 {
         Mirror::texture_bytes_of(pack)
     }
@@ -152,7 +152,7 @@ impl Renderer {
         self.packs().get(pack).map(|_| self.up_to_date().1)
     }
 
-    /// The slot and row to pass to `palswap_frame` in a shader of your own.
+    /// The slot and row to pass to `palswap_frame` in a shader of your own. Ask again after unloading its pack.
     pub fn address(&self, frame: FrameId, look: LookId) -> Result<[u32; 2]> {
         self.store.address(frame, look)
     }

@@ -3,6 +3,7 @@
 use super::{
     fields::{FIXED_COUNT, FIXED_START, LINKED, NIBBLES, STORED_FLIP, halves},
     loaded::Loaded,
+    pages::Pages,
     palette::Sections,
 };
 use crate::Frame;
@@ -11,23 +12,23 @@ use crate::Frame;
 type Record = [[u32; 4]; 2];
 
 /// By slot.
-pub fn records(packs: &[Loaded], all: Sections) -> Vec<Record> {
+pub fn records(packs: &[Loaded], all: Sections, atlas: &Pages) -> Vec<Record> {
     let slots = packs.iter().flat_map(|loaded| &loaded.slots).flatten();
-    let mut records = vec![Record::default(); slots.map(|slot| slot.number as usize + 1).max().unwrap_or(0)];
-    let (mut first_word, mut before) = (0, Sections::default());
+    let mut records = vec![Record::default(); slots.map(|slot| slot.number() as usize + 1).max().unwrap_or(0)];
+    let mut before = Sections::default();
     for loaded in packs {
         let starts = Starts {
-            atlas: first_word as u32 * 8,
+            atlas: atlas.start_of(loaded) as u32 * 8,
             fixed: before.fixed,
             links: all.fixed + before.links,
             row: before.row,
         };
         for (slots, sheet) in loaded.slots.iter().zip(&loaded.pack.catalog.sheets) {
             for (slot, frame) in slots.iter().zip(&sheet.frames) {
-                records[slot.number as usize] = record(frame, loaded, &starts);
+                records[slot.number() as usize] = record(frame, loaded, &starts);
             }
         }
-        (first_word, before) = (first_word + loaded.atlas_words, before.with(loaded));
+        before = before.with(loaded);
     }
     records
 }

@@ -10,45 +10,58 @@ impl Hold {
     pub fn is_held(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
-/// While this lives, the looks, frames and ranges of some [`Sprites`](super::Sprites) keep their
-/// places in the store. Keep it until the draw has been submitted.
-#[derive(Debug)]
-pub struct InUse(#[expect(dead_code, reason = "it is only there to be dropped")] pub(super) Arc<Vec<Hold>>);
+/// While this lives, what it was taken from is not used for anything else. Keep it until the draw has
+/// been submitted.
+#[derive(Debug, Default)]
+pub struct InUse {
+    #[expect(dead_code, reason = "it is only there to be dropped")]
+    copy: Option<Hold>,
+    pub(super) places: Option<Arc<Vec<Hold>>>,
+}
 
 /// Copies of something that draws read. One that a draw still has is never changed.
 #[derive(Debug)]
 pub struct Spares<T> {
     /// The first is the current one.
-    copies: Vec<Arc<T>>,
+    copies: Vec<(T, Hold)>,
 }
 
 /// Enough for the frames that a GPU has in flight.
 const MOST_IDLE: usize = 3;
 
 impl<T> Spares<T> {
-    /// The copy that was last changed. A draw keeps a clone of it.
-    pub fn current(&self) -> Option<&Arc<T>> {
-        self.copies.first()
+    /// The copy that was last changed.
+    pub fn current(&self) -> Option<&T> {
+        self.copies.first().map(|(copy, _)| copy)
     }
 
-    /// A copy that nothing else has, which becomes the current one. It holds what it last did.
+    /// A draw's claim on the current copy.
+    pub fn in_use(&self) -> InUse {
+        InUse { copy: self.copies.first().map(|(_, hold)| hold.clone()), places: None }
+    }
+
+    /// A copy that no draw has, which becomes the current one. It holds what it last did.
     pub fn change(&mut self, create: impl FnOnce() -> T) -> &mut T {
         let mut idle = 0;
-        self.copies.retain_mut(|copy| {
-            idle += usize::from(Arc::get_mut(copy).is_some());
-            idle <= MOST_IDLE
+        self.copies.retain(|(_, hold)| {
+            idle += usize::from(!hold.is_held());
+            hold.is_held() || idle <= MOST_IDLE
         });
-        match self.copies.iter_mut().position(|copy| Arc::get_mut(copy).is_some()) {
+        match self.copies.iter().position(|(_, hold)| !hold.is_held()) {
             Some(place) => self.copies.swap(0, place),
-            None => self.copies.insert(0, Arc::new(create())),
+            None => self.copies.insert(0, (create(), Hold::default())),
         }
-        Arc::get_mut(&mut self.copies[0]).expect("nothing else has it")
+        &mut self.copies[0].0
     }
 
     pub(super) fn idle(&mut self) -> impl Iterator<Item = &mut T> {
-        self.copies.iter_mut().filter_map(Arc::get_mut)
+        self.copies.iter_mut().filter(|(_, hold)| !hold.is_held()).map(|(copy, _)| copy)
     }
 }
 
@@ -73,10 +86,10 @@ mod tests {
     fn a_copy_is_used_again_only_when_no_draw_has_it() {
         let mut spares = Spares::default();
         *spares.change(|| 0) = 1;
-        let drawn = Arc::clone(spares.current().unwrap());
+        let drawn = spares.in_use();
         *spares.change(|| 0) += 2;
-        assert_eq!((*drawn, **spares.current().unwrap()), (1, 2));
-        let _second = Arc::clone(spares.current().unwrap());
+        assert_eq!(spares.current(), Some(&2));
+        let _second = spares.in_use();
         drop(drawn);
         assert_eq!(*spares.change(|| 0), 1);
     }

@@ -21,24 +21,37 @@ pub struct Loaded {
     pub hold: Hold,
 }
 
-/// A frame's place in the table, with what it asks of the shader.
+/// A frame's place in the table, with its [`Needs`]. It is one word, because every sprite reads one.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub number: u32,
-    pub needs: Needs,
-}
+pub struct Slot(u32);
 
+/// What some frames ask of the shader, in the bits above a slot's number.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Needs {
-    pub links: bool,
-    /// Whether its pivot lies between pixels.
-    pub half_pivot: bool,
+pub struct Needs(u32);
+
+const LINKS: u32 = 1 << 31;
+const HALF_PIVOT: u32 = 1 << 30;
+
+impl Slot {
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0 & !(LINKS | HALF_PIVOT)
+    }
 }
 
 impl Needs {
     #[inline]
-    pub fn and(self, other: Self) -> Self {
-        Self { links: self.links | other.links, half_pivot: self.half_pivot | other.half_pivot }
+    pub fn and(self, slot: Slot) -> Self {
+        Self(self.0 | slot.0)
+    }
+
+    pub fn links(self) -> bool {
+        self.0 & LINKS != 0
+    }
+
+    /// Whether a pivot lies between pixels.
+    pub fn half_pivot(self) -> bool {
+        self.0 & HALF_PIVOT != 0
     }
 }
 
@@ -73,13 +86,11 @@ impl Loaded {
         let sheets = &self.pack.catalog.sheets;
         self.slots.resize(self.slots.len().max(sheets.len()), Vec::new());
         for (slots, sheet) in self.slots.iter_mut().zip(sheets) {
-            slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot {
-                number: free.take(),
-                needs: Needs::default(),
-            });
+            slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot(free.take()));
             for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
                 let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
-                slot.needs = Needs { links, half_pivot: (frame.pivot[0] | frame.pivot[1]) & 1 != 0 };
+                let half_pivot = (frame.pivot[0] | frame.pivot[1]) & 1 != 0;
+                *slot = Slot(slot.number() | if links { LINKS } else { 0 } | if half_pivot { HALF_PIVOT } else { 0 });
             }
         }
     }

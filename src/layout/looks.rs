@@ -50,7 +50,8 @@ impl Looks {
             None if is_full => {
                 return Err(Error::Limit(format!(
                     "the looks that are live or still in a batch are at the limit of {room}. Each call of `look` adds \
-                     one: keep its id, or call `shared_look`, which gives one id for equal looks"
+                     one: keep its id, or call `shared_look`, which gives one id for equal looks. For a look that keeps \
+                     changing, call `edit_look`"
                 )));
             }
             None => {

@@ -1,6 +1,7 @@
 use super::{
-    atlas, frames,
+    frames,
     loaded::Loaded,
+    pages::Pages,
     palette::Sections,
     rows::Rows,
     store::Store,
@@ -13,9 +14,7 @@ use crate::Pack;
 #[derive(Debug, Default)]
 pub struct Mirror {
     packs_serial: u32,
-    /// The serial of each pack in the atlas.
-    in_atlas: Vec<u32>,
-    atlas: Size,
+    atlas: Pages,
     frames: Size,
     frame_count: usize,
     rows: Rows,
@@ -41,13 +40,13 @@ impl Mirror {
     pub fn update(&mut self, store: &Store, mut apply: impl FnMut(Change<'_>)) {
         let has_new_packs = std::mem::replace(&mut self.packs_serial, store.packs_serial) != store.packs_serial;
         if has_new_packs {
-            self.update_atlas(store, &mut apply);
-            let records = frames::records(&store.loaded, store.sections);
+            self.atlas.update(store, &mut apply);
+            let records = frames::records(&store.loaded, store.sections, &self.atlas);
             (self.frame_count, self.frames) = (records.len(), Size::of(records.len() * 2, 1));
             self.frames.fill(Table::Frames, records.into_flattened(), &mut apply);
         }
         if self.rows.update(store, has_new_packs, &mut apply) {
-            let (sections, page_height) = (store.sections, self.atlas.0[1]);
+            let (sections, page_height) = (store.sections, self.atlas.size.0[1]);
             let uniform = Uniform {
                 ranges_start: (sections.row_start(0) - sections.row) as u32,
                 row_len: sections.row as u32,
@@ -64,7 +63,7 @@ impl Mirror {
 
     /// The size of the device's three textures, padding and spare rows included.
     pub fn texture_bytes(&self) -> u64 {
-        bytes_of([self.atlas, self.frames, self.rows.size])
+        bytes_of([self.atlas.size, self.frames, self.rows.size])
     }
 
     /// What [`texture_bytes`](Self::texture_bytes) is for `pack` alone, with the default look.
@@ -85,33 +84,8 @@ impl Mirror {
 
     /// Whether the atlas has several pages, which a draw's [`Variant`](super::Variant) must know.
     pub fn is_paged(&self) -> bool {
-        self.atlas.0[2] > 1
+        self.atlas.size.0[2] > 1
     }
-
-    fn update_atlas(&mut self, store: &Store, apply: &mut impl FnMut(Change<'_>)) {
-        let words_in = |packs: &[Loaded]| packs.iter().map(|loaded| loaded.atlas_words).sum::<usize>();
-        let (serials, len) = (Vec::from_iter(store.loaded.iter().map(|loaded| loaded.serial)), words_in(&store.loaded));
-        if !self.in_atlas.is_empty() && serials.starts_with(&self.in_atlas) && len <= self.atlas.texels() {
-            let (old, new) = store.loaded.split_at(self.in_atlas.len());
-            self.atlas.write(Table::Atlas, words_in(old), &words(new, words_in(new)), apply);
-        } else {
-            // A game that has loaded a second pack may load more, and those then need only their own upload.
-            let spare = if serials.len() > 1 { len / 8 } else { 0 };
-            self.atlas = Size::paged((len + spare).min(store.limits.atlas_words()).max(len), store.limits);
-            self.atlas.fill(Table::Atlas, words(&store.loaded, self.atlas.texels()), apply);
-        }
-        self.in_atlas = serials;
-    }
-}
-
-/// The packs end to end, and then zeros up to `len`.
-fn words(packs: &[Loaded], len: usize) -> Vec<u32> {
-    let (mut words, mut start) = (vec![0; len], 0);
-    for loaded in packs {
-        atlas::fill(&mut words[start..], &loaded.pack, &loaded.addresses);
-        start += loaded.atlas_words;
-    }
-    words
 }
 
 fn bytes_of(sizes: [Size; 3]) -> u64 {

@@ -40,6 +40,7 @@ mod hold;
 mod loaded;
 mod looks;
 mod mirror;
+mod pages;
 mod palette;
 mod ranges;
 mod record;

@@ -26,13 +26,19 @@ struct Numbered {
 impl Ranges {
     /// Makes `names` the live ones. Each keeps the number that it had, and on an error nothing changes.
     pub fn set<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<()> {
-        let mut live = BTreeMap::new();
+        let (mut live, mut new) = (BTreeMap::new(), Vec::new());
         for name in names {
-            if let Some(other) = live.insert(RangeKey::of(name), name).filter(|&other| other != name) {
-                return Err(Error::Usage(format!("the ranges `{other}` and `{name}` have one hash; rename either")));
+            let key = RangeKey::of(name);
+            match live.insert(key, name) {
+                Some(other) if other != name => {
+                    return Err(Error::Usage(format!(
+                        "the ranges `{other}` and `{name}` have one hash; rename either"
+                    )));
+                }
+                None if !self.by_key.contains_key(&key) => new.push(key),
+                _ => {}
             }
         }
-        let new: Vec<_> = live.keys().filter(|key| !self.by_key.contains_key(key)).copied().collect();
         let is_free =
             |&place: &usize| !live.contains_key(&self.numbered[place].key) && !self.numbered[place].hold.is_held();
         let mut free: Vec<_> = (0..self.numbered.len()).rev().filter(is_free).collect();
@@ -63,6 +69,10 @@ impl Ranges {
     #[inline]
     pub fn number(&self, key: RangeKey) -> Option<u32> {
         self.by_key.get(&key).filter(|&&place| self.numbered[place].is_live).map(|&place| place as u32 + 1)
+    }
+
+    pub fn gave(&self, number: u32, hold: &Hold) -> bool {
+        self.numbered.get(number as usize - 1).is_some_and(|range| range.hold.is(hold))
     }
 
     pub fn hold(&self, number: u32) -> Hold {

@@ -87,7 +87,7 @@ impl Variant {
                 }));
             }
         }
-        if store.needs.links {
+        if store.needs.links() {
             all.extend(all.clone().into_iter().map(|variant| Self { links: true, ..variant }));
         }
         all

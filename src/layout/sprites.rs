@@ -30,7 +30,7 @@ pub struct Sprites {
     pub(super) survey: Survey,
     /// The packs that the survey is true of.
     pub(super) packs_serial: u32,
-    holds: Spares<Vec<Hold>>,
+    holds: Spares<Arc<Vec<Hold>>>,
     uses_row: Vec<bool>,
     uses_range: Vec<bool>,
 }
@@ -51,7 +51,7 @@ impl Sprites {
         self.packs_serial = store.packs_serial;
         let rows = store.looks.rows.iter().zip(&self.uses_row).filter(|(_, is_used)| **is_used);
         let ranges = (0..).zip(&self.uses_range).filter(|(_, is_used)| **is_used);
-        let holds = self.holds.change(Vec::new);
+        let holds = Arc::make_mut(self.holds.change(Arc::default));
         holds.extend(store.loaded.iter().map(|loaded| loaded.hold.clone()));
         holds.extend(rows.map(|(row, _)| row.hold.clone()).chain(ranges.map(|(number, _)| store.ranges.hold(number))));
         Ok(())
@@ -60,7 +60,7 @@ impl Sprites {
     /// Leaves no sprites.
     pub fn clear(&mut self) {
         self.lists.iter_mut().for_each(Vec::clear);
-        self.holds.idle().for_each(Vec::clear);
+        self.holds.idle().for_each(|holds| Arc::make_mut(holds).clear());
         self.uses_row.clear();
         self.uses_range.clear();
         self.len = 0;
@@ -78,7 +78,9 @@ impl Sprites {
 
     /// What a recorded draw keeps until it is submitted, in case these sprites are replaced first.
     pub fn in_use(&self) -> InUse {
-        InUse(self.holds.current().map(Arc::clone).unwrap_or_default())
+        let mut in_use = self.holds.in_use();
+        in_use.places = self.holds.current().cloned();
+        in_use
     }
 
     /// The width, height and layers of a texture for the sprites: `current` if that will do.
@@ -108,16 +110,20 @@ impl Sprites {
         bases.reserve(least.next_multiple_of(GROUP));
 
         let (mut survey, mut needs) = (Survey::default(), Needs::default());
+        // Most games have one pack, and then no sprite has to look for its own.
+        let only_pack = if let [only] = store.loaded.as_slice() { Some(only) } else { None };
         for sprite in sprites.take(limits::SPRITES + 1) {
             let (sprite, number) = (sprite.borrow(), bases.len());
-            let slot = store.find(sprite.frame.sheet.pack).and_then(|loaded| loaded.slot(sprite.frame));
+            let pack = sprite.frame.sheet.pack;
+            let loaded = only_pack.map_or_else(|| store.find(pack), |only| (only.id == pack).then_some(only));
+            let slot = loaded.and_then(|loaded| loaded.slot(sprite.frame));
             let Some(slot) = slot.filter(|_| store.looks.is_live(sprite.look)) else {
                 return Err(fault(store, sprite.frame, sprite.look, number));
             };
             uses_row[sprite.look.row as usize] = true;
-            needs = needs.and(slot.needs);
+            needs = needs.and(slot);
 
-            let mut base = Base::new(sprite, slot.number);
+            let mut base = Base::new(sprite, slot.number());
             let mut is_anywhere = survey.add_pair(sprite.position);
             if let Some(pose) = record::pose(sprite) {
                 base.frame |= HAS_POSE.of(1);

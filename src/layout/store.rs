@@ -84,7 +84,7 @@ impl Store {
     pub fn unload(&mut self, pack: PackId) {
         let Some(place) = self.place_of(pack) else { return };
         let Loaded { hold, slots, .. } = self.loaded.remove(place);
-        self.slots.retire(hold, slots.iter().flatten().map(|slot| slot.number).collect());
+        self.slots.retire(hold, slots.iter().flatten().map(|slot| slot.number()).collect());
         self.packs.remove(pack);
         // Fewer names cannot clash, or pass a limit.
         _ = self.ranges.set(self.packs.palettes().flat_map(Palette::ranges).map(Range::name));
@@ -139,7 +139,7 @@ impl Store {
     pub fn address(&self, frame: FrameId, look: LookId) -> Result<[u32; 2]> {
         let loaded = self.find(frame.sheet.pack).ok_or_else(Packs::missing)?;
         // A frame that a reload removed keeps its slot, so the pack only has to explain a miss.
-        let slot = loaded.slot(frame).map_or_else(|| loaded.pack.frame(frame).map(|_| 0), |slot| Ok(slot.number))?;
+        let slot = loaded.slot(frame).map_or_else(|| loaded.pack.frame(frame).map(|_| 0), |slot| Ok(slot.number()))?;
         self.looks.is_live(look).then_some([slot, look.row]).ok_or_else(Looks::stale)
     }
 
@@ -163,7 +163,7 @@ impl Store {
         self.packs_serial = next_serial();
         self.sections = Sections::of(self.loaded.iter());
         let slots = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten();
-        self.needs = slots.fold(Needs::default(), |needs, slot| needs.and(slot.needs));
+        self.needs = slots.fold(Needs::default(), |needs, slot| needs.and(*slot));
         for (place, loaded) in self.loaded.iter().enumerate() {
             self.places[usize::from(loaded.id.0 as u8)] = place as u16;
         }

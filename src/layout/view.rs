@@ -73,12 +73,18 @@ impl View {
         Self { camera, filter: Filter::default(), tint: Tint::default(), tint_range: None }
     }
 
-    /// The tint that follows each sprite's own.
-    pub fn tint(&self) -> &Tint {
-        &self.tint
+    /// The same view, for what may be another store. It loses a tint of a range that that store never had.
+    #[must_use]
+    pub fn for_store(&self, store: &Store) -> Self {
+        if self.tint_range.as_ref().is_none_or(|(number, hold)| store.ranges.gave(*number, hold)) {
+            return self.clone();
+        }
+        let mut view = Self { filter: self.filter, ..Self::new(self.camera) };
+        _ = view.set_tint(store, &self.tint);
+        view
     }
 
-    /// Fails if the tint names a range that no pack of the store has.
+    /// Sets the tint that follows each sprite's own. Fails if it names a range that no pack of the store has.
     pub fn set_tint(&mut self, store: &Store, tint: &Tint) -> Result<()> {
         let number = |name| {
             store.ranges.number(RangeKey::of(name)).ok_or_else(|| Error::unknown("range", name, store.range_names()))
@@ -120,7 +126,7 @@ impl View {
         let least_scale = survey.least_scale * zoom.abs();
         let sampling = match self.filter {
             Filter::Nearest => Sampling::Nearest,
-            Filter::Crisp if survey.on_grid && !needs.half_pivot && camera_on_grid => Sampling::Nearest,
+            Filter::Crisp if survey.on_grid && !needs.half_pivot() && camera_on_grid => Sampling::Nearest,
             Filter::Crisp if (1.0..MOSTLY_ONE_TAP).contains(&least_scale) => Sampling::FourTaps,
             Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
             Filter::Crisp | Filter::Smooth => Sampling::Area,
@@ -130,7 +136,7 @@ impl View {
             sprite_tints: survey.tinted,
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
-            links: needs.links,
+            links: needs.links(),
         };
         Some(Draw {
             variant,

@@ -64,6 +64,11 @@ impl Palette {
         Ok(self.looks[found].1.iter().cloned().collect())
     }
 
+    /// Fails unless this palette has every range and ramp that `look` names.
+    pub fn check_look(&self, look: &Look) -> Result<()> {
+        look.check([self].into_iter())
+    }
+
     /// The manifest's named schemes.
     pub fn schemes(&self) -> impl Iterator<Item = (&str, &Scheme)> {
         self.schemes.iter().map(|(name, scheme)| (name.as_str(), scheme))

@@ -21,10 +21,12 @@ pub fn check_choice(choice: &Choice, palette: &Palette) -> Result<()> {
 /// `team7` beside `team1` is no slip.
 fn is_slip<'a>(name: &str, mut known: impl Iterator<Item = &'a str>) -> bool {
     let (lower, most_edits) = (name.to_lowercase(), if name.len() < 8 { 1 } else { 2 });
-    let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    let unnumbered = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    let is_sibling = |known: &str| unnumbered(known) == unnumbered(name) && unnumbered(known) != known;
     known.any(|known| {
         known.len().abs_diff(name.len()) <= 2 * most_edits
-            && letters(known) != letters(name)
+            && known != name
+            && !is_sibling(known)
             && strsim::osa_distance(&lower, &known.to_lowercase()) <= most_edits
     })
 }

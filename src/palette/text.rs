@@ -45,13 +45,12 @@ impl FromStr for Look {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parts = || text.split(bare(')')).filter(|part| !part.trim().is_empty());
-        let weighted =
-            |part| str::split_once(part, '(').and_then(|(weight, rest)| Some((weight.trim().parse().ok()?, rest)));
-        let Some(parts) = parts().map(weighted).collect::<Option<Vec<(f64, _)>>>().filter(|parts| !parts.is_empty())
-        else {
+        if weighted(text).is_none() {
             return choices(text);
-        };
+        }
+        let parts = text.trim_end().strip_suffix(')').and_then(|text| text.split(bare(')')).map(weighted).collect());
+        let fault = || Error::Input(format!("`{text}` is not a fade; write 0.75 (faction=red) 0.25 (faction=blue)"));
+        let parts: Vec<_> = parts.ok_or_else(fault)?;
         let total: f64 = parts.iter().map(|(weight, _)| weight).sum();
         if !(parts.iter().all(|&(weight, _)| weight > 0.0) && (total - 1.0).abs() < 1e-3) {
             return Err(Error::Input(format!("the shares of the fade `{text}` must be above 0, and add up to 1")));
@@ -69,6 +68,12 @@ impl fmt::Display for Look {
             layers => f.write_str(&joined(layers.iter().map(weighted), " ")),
         }
     }
+}
+
+/// The number before a bracket, and the text after it.
+fn weighted(text: &str) -> Option<(f64, &str)> {
+    let (weight, rest) = text.split_once('(')?;
+    Some((weight.trim().parse().ok()?, rest))
 }
 
 fn choices(text: &str) -> Result<Look> {

@@ -58,7 +58,7 @@ pub struct Sprite {
 
 /// A range's name as a hash, which keeps sprites small and `Copy`. A store refuses two names with one hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(C, packed(4))]
+#[repr(C, packed)]
 pub(crate) struct RangeKey(u64);
 
 impl RangeKey {

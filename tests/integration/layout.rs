@@ -74,3 +74,16 @@ fn range_names_are_freed_with_their_packs() {
     let sprite = Sprite::new(sheet(&pack, 0).frame(0)).tint(&"desaturate,only=r4-1".parse().unwrap());
     assert_fails(Sprites::default().encode(&store, [sprite]), &["the ranges are: faction, skin"]);
 }
+
+#[test]
+fn a_small_pack_comes_and_goes_without_the_large_one_being_written_again() {
+    let (mut store, mut mirror) = (store_of(&pack_of(&[noise(1, 500, 500, 100)])), Mirror::default());
+    let mut small = pack_of(&[strip(&BLUE)]);
+    store.load(&small).unwrap();
+    assert!(bytes_written(&mut mirror, &store) > 250_000);
+    small.update(pack_of(&[strip(&PALE)]));
+    store.load(&small).unwrap();
+    assert!(bytes_written(&mut mirror, &store) < 2000);
+    store.unload(small.id());
+    assert!(bytes_written(&mut mirror, &store) < 2000);
+}

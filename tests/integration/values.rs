@@ -34,6 +34,10 @@ fn looks_read_back_from_text_json_and_binary() {
         assert_survives(&Look::fade(look.clone(), faction("green"), 0.1));
     }
     assert_eq!("faction=red (old)".parse(), Ok(Look::from(faction("red (old)"))));
+    assert_eq!("faction=6\"gun,skin=dark".parse(), Ok(Look::from([faction("6\"gun"), Choice::ramp("skin", "dark")])));
+    for text in ["0.5 (faction=red), 0.5 ()", "0.5 () 0.5 (faction=red"] {
+        assert_fails(text.parse::<Look>(), &["is not a fade"]);
+    }
     assert_fails("0.5 (faction=red) 0.7 ()".parse::<Look>(), &["add up to 1"]);
 }
 
@@ -87,7 +91,7 @@ fn the_cpu_falls_back_as_the_gpu_does_and_still_catches_slips() {
     let pack = pack_of(&[strip(&[BLUE[0], PALE[0]])]);
     let for_others = [Choice::ramp("hair", "black"), Choice::ramp("skin", "olive"), faction("red")];
     assert_same(&bake(&pack, 0, for_others.clone()), &strip(&[RED[0], PALE[0]]));
-    for slip in [faction("rde"), faction("Red"), faction("gren"), Choice::ramp("skins", "dark")] {
+    for slip in [faction("rde"), faction("Red"), faction("gren"), faction("red2"), Choice::ramp("skins", "dark")] {
         assert_fails(Baker::new(&pack, slip.clone()), &["did you mean"]);
         assert_fails(Swap::new(pack.palette(), slip), &["did you mean"]);
     }
@@ -97,6 +101,7 @@ fn the_cpu_falls_back_as_the_gpu_does_and_still_catches_slips() {
         try_pack(Palette::from_toml(text).unwrap(), [(strip(&BLUE), options())]).unwrap(),
     ]);
     assert!(packs.baker(pack.id(), Choice::ramp("skins", "dark")).is_ok());
+    assert_fails(pack.palette().check_look(&faction("purple").into()), &["no ramp `purple`"]);
     assert_fails(packs.baker(pack.id(), for_others), &["no range `hair`"]);
 }
 

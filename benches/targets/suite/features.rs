@@ -30,8 +30,9 @@ fn scattered(pack: &Pack, count: usize) -> Vec<Sprite> {
 
 pub fn prepare(_: &[Game]) {
     let (gpu, pack) = (super::gpu(), example());
-    let (mut renderer, addon) = (gpu.renderer(SRGB, &pack).renderer, pack_of(&[strip(&BLUE)]));
-    renderer.load(&addon).unwrap();
+    let [mut renderer, mut with_addon] = [0; 2].map(|_| gpu.renderer(SRGB, &pack).renderer);
+    let addon = pack_of(&[strip(&BLUE)]);
+    with_addon.load(&addon).unwrap();
     let looks: Vec<_> =
         pack.palette().range("faction").unwrap().choices().map(|team| renderer.look(team).unwrap()).collect();
     for count in [1_000, 1_000_000] {
@@ -52,7 +53,7 @@ pub fn prepare(_: &[Game]) {
         let of_two_packs = |(sprite, place): (&Sprite, usize)| {
             if place % 3 == 0 { sprite.frame(sheet(&addon, 0).frame(0)) } else { *sprite }
         };
-        let mixed_sprites: Vec<_> = sprites.iter().zip(0..).map(of_two_packs).collect();
+        let mixed_sprites: Vec<_> = scattered(&pack, count).iter().zip(0..).map(of_two_packs).collect();
         let mut race = Race::default();
         race.add("a plain copy of 48 bytes for each, a whole instance", || {
             black_box(&mut copy).copy_from_slice(&bytes)
@@ -67,7 +68,7 @@ pub fn prepare(_: &[Game]) {
             then_finish(timed(|| moving.prepare(renderer, camera, sprites.iter().map(moved)).unwrap()))
         });
         race.add_timed("Batch::prepare, moving each, of two packs", || {
-            then_finish(timed(|| mixed.prepare(renderer, camera, mixed_sprites.iter().map(moved)).unwrap()))
+            then_finish(timed(|| mixed.prepare(&with_addon, camera, mixed_sprites.iter().map(moved)).unwrap()))
         });
         race.add_timed("Batch::prepare, turning each too", || {
             let sprites = sprites.iter().map(|sprite| moved(sprite).rotation(sprite.position()[1]));

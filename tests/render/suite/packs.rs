@@ -91,6 +91,22 @@ fn ranges_with_one_short_hash_are_tinted_apart() {
 }
 
 #[test]
+fn a_batch_keeps_a_tint_of_an_unloaded_range_through_recovery() {
+    let (game, text) = (grid(&BLUE), "ranges.skirt = { source = 'a', ramps.a = ['#000010'] }");
+    let addon = try_pack(Palette::from_toml(text).unwrap(), [(strip(&PALE), options())]).unwrap();
+    each_gpu(|gpu| {
+        let mut stage = gpu.renderer(PLAIN, &game);
+        let mut batch = Batch::new(&stage.renderer);
+        stage.renderer.load(&addon).unwrap();
+        batch.set_tint(&stage.renderer, &"fill:#ffffff,except=skirt".parse().unwrap()).unwrap();
+        stage.renderer.unload(addon.id());
+        stage.renderer.recover(&gpu.device, &gpu.queue, &game).unwrap();
+        batch.prepare(&stage.renderer, Camera::new(1, 1), [Sprite::new(sheet(&game, 0).frame(0))]).unwrap();
+        assert_same(&stage.show([1, 1], &batch), &strip(&[Color::WHITE]));
+    });
+}
+
+#[test]
 fn equal_looks_share_one_row() {
     let pack = grid(&BLUE);
     each_gpu(|gpu| {

@@ -82,8 +82,9 @@ fn any_sequence_of_calls_matches_the_cpu() {
     each_gpu(|gpu| {
         for seed in 0..4 {
             let (random, camera) = (&mut Rng::with_seed(seed), Camera::new(8 * SIDE, SIDE));
-            // It stays loaded, so that every look has its ramps.
-            let mut stage = gpu.renderer(PLAIN, &pack_of(&[strip(&BLUE)]));
+            // It stays loaded, so that every look has its ramps. A large one leaves room to add packs in place.
+            let side = [1, 200][seed as usize % 2];
+            let mut stage = gpu.renderer(PLAIN, &pack_of(&[noise(seed, side, side, 20)]));
             let packs = (0..4).map(|_| (random_pack(random), 0, false)).collect();
             let mut model = Model { packs, looks: vec![(LookId::default(), Look::default(), true)], seconds: 0.0 };
             let mut batches = [0; 3].map(|_| (Batch::new(&stage.renderer), Vec::new()));
