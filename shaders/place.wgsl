@@ -3,6 +3,8 @@
 // The widest footprint, in texels: exact down to 1/8 scale, and never more than 9x9 taps.
 const MAX_FOOTPRINT = 8.0;
 const FAR = 1e6;
+// In pixels. It settles which texel a pixel takes when its centre falls between two.
+const NUDGE = 1.0 / 64.0;
 const FRAME_PIVOT = 0xffffffffu;
 
 const NO_POSE = vec4u(0x3f800000u, 0x3f800000u, 0u, 0u);
@@ -26,8 +28,26 @@ fn axis_of(turn: u32) -> vec2f {
     return select(axis, vec2f(-axis.y, axis.x), flag(quarters, 0u)) * select(1.0, -1.0, flag(quarters, 1u));
 }
 
-fn place(group: u32, vertex: u32) -> Varyings {
-    let at = palswap_wrap(group * GROUP + (vertex >> 2u));
+// On a grid this coarse, adding whole pixels is exact, so tiles and layers all round the same way.
+// Twin of `STEPS` in src/layout/view.rs.
+fn settled(screen: vec2f) -> vec2f {
+    return round(screen * 256.0) / 256.0;
+}
+
+// The nearest corner between pixels. An edge through a pixel's centre keeps that pixel to its right.
+fn nearest_corner(screen: vec2f) -> vec2f {
+    return ceil(settled(screen) - 0.5);
+}
+
+// Instances from LISTED on stand for the groups that the view lists.
+fn group_of(instance: u32) -> u32 {
+    let place = instance % MOST_LISTED;
+    let pair = view.groups[place / 8u][place / 2u % 4u];
+    return select(instance, palswap_halves(pair)[place % 2u], instance >= LISTED);
+}
+
+fn place(instance: u32, vertex: u32) -> Varyings {
+    let at = palswap_wrap(group_of(instance) * GROUP + (vertex >> 2u));
     let base = textureLoad(instances, at, 0, 0);
     var pose = NO_POSE;
     if flag(base.z, PALSWAP_HAS_POSE.x) {
@@ -56,23 +76,37 @@ fn place(group: u32, vertex: u32) -> Varyings {
         let hard = (art == crop) & vec4<bool>((turn & 0x3fffu) == 0u);
         out.window = select(vec4f(-FAR, -FAR, FAR, FAR), art - art.xyxy, hard);
         out.footprint = clamp(1.0 / abs(scale * view.zoom), vec2f(max(view.min_footprint, 1e-3)), vec2f(MAX_FOOTPRINT));
-        // With MSAA, a pixel whose centre needs shading must be covered whole.
-        let margin = out.footprint * select(0.5, 1.25, MULTISAMPLED);
+        // Half the footprint, and room for corners to move. With MSAA, a pixel whose centre needs shading
+        // must be covered whole.
+        let margin = out.footprint * select(0.5625, 1.25, MULTISAMPLED);
         quad = select(art + vec4f(-margin, margin), art, hard);
     }
     let point = select(quad.xy, quad.zw, vec2<bool>(flag(vertex, 0u), flag(vertex, 1u)));
 
+    // The camera comes off first, while the numbers are still exact.
+    let position = bitcast<vec2f>(base.xy) - view.center;
+    let own_axis = axis_of(turn);
+    let axis = rotate(own_axis, view.axis);
     let local = (select(point, frame.size - point, flip) - pivot) * scale;
-    let world = bitcast<vec2f>(base.xy) + rotate(local, axis_of(turn));
-    // The nudge settles which texel a pixel takes when its centre falls between two.
-    let screen = rotate(world - view.center, view.axis) + view.middle - select(1.0 / 64.0, 0.0, FILTERED);
-    let clip = screen / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    let visible = all(art.xy < art.zw) && opacity > 0.0;
+    var screen = rotate(position + rotate(local, own_axis), view.axis) + view.middle;
+
+    let is_upright = axis.x * axis.y == 0.0;
+    let screen_scale = scale * view.zoom;
+    if is_upright && view.min_footprint == 0.0 && all(screen_scale == round(screen_scale)) {
+        let origin = settled(rotate(position, view.axis) + view.middle) - rotate(pivot * scale, axis);
+        screen = nearest_corner(origin) + rotate(local + pivot * scale, axis);
+    }
+    // A rasteriser may move corners to a sixteenth of a pixel, and would drag the art along. So they
+    // are moved here, and the point with them.
+    let corner = select(round(screen * 16.0) / 16.0, nearest_corner(screen), is_upright);
+    let slide = rotate(corner - screen + select(NUDGE, 0.0, FILTERED), vec2f(axis.x, -axis.y)) / (screen_scale * view.zoom);
+    let clip = corner / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+    let visible = all(art.xy < art.zw) && opacity > 0.0 && all(screen_scale != vec2f(0.0));
     out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(clip, f32(pose.w >> 16u) / 65535.0, 1.0), visible);
 
-    out.point_last = vec4f(point - 0.5, art.zw - 1.0) - art.xyxy;
+    out.point_last = vec4f(point + select(slide, -slide, flip) - 0.5, art.zw - 1.0) - art.xyxy;
     out.texels = frame.image.texels;
-    out.texels.x += dot(vec2u(art.xy) - ROUNDER_BITS, out.texels.yz);
+    out.texels.x += dot(vec2u(art.xy), out.texels.yz);
     out.entries_opacity = vec4u(frame.image.entries.xyz, bitcast<u32>(select(opacity, -opacity, flag(base.z, PALSWAP_ADDITIVE.x))));
     out.offset_ranges.w = frame.image.entries.w;
     if SPRITE_TINTS || BATCH_TINT {

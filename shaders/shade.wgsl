@@ -3,7 +3,7 @@
 // The texel nearest to a point on the art: tinted, in the target's space, premultiplied and weighted.
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     let image = PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
-    let index = palswap_index(image, bitcast<vec2u>(point + ROUNDER));
+    let index = palswap_index(image, vec2u(vec2i(point + 0.5)));
     let color = palswap_color(image, index);
     var rgb = color.rgb;
     if SPRITE_TINTS || BATCH_TINT {

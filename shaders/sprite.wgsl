@@ -11,13 +11,9 @@ override FOUR_TAPS: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
 
-// Adding this rounds a float to a whole number, which is then in its low bits. That is cheaper
-// than a conversion, and `place` takes the high bits out of the image's address.
-const ROUNDER = 12582912.0;
-const ROUNDER_BITS = 0x4b400000u;
-
 // Twin of `Uniform` in src/layout/view.rs.
 struct View {
+    // The camera's centre in whole units, and in `middle` where that shows.
     center: vec2f,
     // The cosine and sine of the view's rotation, times the zoom.
     axis: vec2f,
@@ -27,6 +23,8 @@ struct View {
     tint_rule: u32,
     zoom: f32,
     min_footprint: f32,
+    // The groups in sight, at 16 bits each.
+    groups: array<vec4u, MOST_LISTED / 8u>,
 }
 
 @group(DRAW_GROUP) @binding(0) var<uniform> view: View;
@@ -67,19 +65,19 @@ struct PlainVaryings {
 }
 
 @vertex
-fn vertex_filtered(@builtin(instance_index) group: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
-    return place(group, vertex);
+fn vertex_filtered(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
+    return place(instance, vertex);
 }
 
 @vertex
-fn vertex_tinted(@builtin(instance_index) group: u32, @builtin(vertex_index) vertex: u32) -> TintedVaryings {
-    let v = place(group, vertex);
+fn vertex_tinted(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> TintedVaryings {
+    let v = place(instance, vertex);
     return TintedVaryings(v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges);
 }
 
 @vertex
-fn vertex_plain(@builtin(instance_index) group: u32, @builtin(vertex_index) vertex: u32) -> PlainVaryings {
-    let v = place(group, vertex);
+fn vertex_plain(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> PlainVaryings {
+    let v = place(instance, vertex);
     return PlainVaryings(v.position, v.point_last, v.texels, v.entries_opacity);
 }
 

@@ -7,7 +7,7 @@ mod support;
 
 use std::{alloc::System, process::Command};
 
-use palswap::{Batch, Camera, Choice, Color, DrawOrder, Sprite, wgpu};
+use palswap::{Batch, Camera, Choice, Color, DrawOrder, Sprite, layout::View, wgpu};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use support::{gpu::*, *};
 
@@ -47,8 +47,12 @@ fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
     // What wgpu itself allocates for the same two writes.
     let Gpu { device, queue, .. } = stage.gpu;
     let (usage, bytes) = (wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::UNIFORM, vec![0; 10_240 * 16]);
-    let view =
-        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 48, usage, mapped_at_creation: false });
+    let view = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: View::SIZE as u64,
+        usage,
+        mapped_at_creation: false,
+    });
     let size = wgpu::Extent3d { width: 2048, height: 5, depth_or_array_layers: 1 };
     let instances = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -63,7 +67,7 @@ fn steady_frames(stage: &Stage<'_>, sprite: Sprite) {
     });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(2048 * 16), ..Default::default() };
     let wgpus = fewest(&mut || {
-        queue.write_buffer(&view, 0, &bytes[..48]);
+        queue.write_buffer(&view, 0, &bytes[..View::SIZE]);
         queue.write_texture(instances.as_image_copy(), &bytes, layout, size);
     });
     assert_eq!(ours, wgpus);

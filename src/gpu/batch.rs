@@ -111,6 +111,7 @@ impl Batch {
 
     fn write_view(&mut self, renderer: &Renderer) {
         self.move_to(renderer);
+        self.view.cull(&renderer.store, &mut self.sprites);
         let (gpu, Some(texture)) = (&renderer.gpu, self.textures.current()) else { return };
         let create =
             || Binding { view: gpu.buffer("palswap view", wgpu::BufferUsages::UNIFORM, &[0; View::SIZE]), group: None };

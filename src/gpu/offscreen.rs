@@ -126,10 +126,12 @@ async fn adapter(instance: &wgpu::Instance) -> Result<wgpu::Adapter> {
     found.map(|(adapter, _)| adapter).ok_or_else(unmatched)
 }
 
+/// Additive light has no alpha of its own, so it takes the least that can carry it.
 fn straight(premultiplied: Color) -> Color {
-    match premultiplied.a {
+    let Color { r, g, b, a } = premultiplied;
+    match a.max(r).max(g).max(b) {
         0 => Color::CLEAR,
-        255 => premultiplied,
+        255 => premultiplied.opaque(),
         alpha => Color::from_encoded(premultiplied.encoded().map(|channel| channel / unit(alpha))).with_alpha(alpha),
     }
 }

@@ -163,7 +163,7 @@ impl Renderer {
         pass.set_bind_group(0, &tables, &[]);
         pass.set_bind_group(1, batch, &[]);
         pass.set_index_buffer(self.pipelines.quads.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..draw.indices, 0, 0..draw.instances);
+        pass.draw_indexed(0..draw.indices, 0, draw.instances);
         drawing.draw_calls += 1;
     }
 

@@ -15,7 +15,6 @@ impl Field {
         value << self.shift
     }
 
-    #[cfg(test)]
     pub const fn read(self, word: u32) -> u32 {
         word >> self.shift & (self.values() - 1) as u32
     }

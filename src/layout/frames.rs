@@ -23,10 +23,8 @@ pub fn records(packs: &[Loaded], all: Sections, atlas: &Pages) -> Vec<Record> {
             links: all.fixed + before.links,
             row: before.row,
         };
-        for (slots, sheet) in loaded.slots.iter().zip(&loaded.pack.catalog.sheets) {
-            for (slot, frame) in slots.iter().zip(&sheet.frames) {
-                records[slot.number() as usize] = record(frame, loaded, &starts);
-            }
+        for (slot, frame) in loaded.frames() {
+            records[slot.number() as usize] = record(frame, loaded, &starts);
         }
         before = before.with(loaded);
     }

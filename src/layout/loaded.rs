@@ -3,7 +3,7 @@ use super::{
     hold::{Hold, next_serial},
     slots::Slots,
 };
-use crate::{FrameId, Pack, PackId, pack::Row};
+use crate::{Frame, FrameId, Pack, PackId, pack::Row};
 
 /// One pack in a store.
 #[derive(Debug)]
@@ -30,12 +30,11 @@ pub struct Slot(u32);
 pub struct Needs(u32);
 
 const LINKS: u32 = 1 << 31;
-const HALF_PIVOT: u32 = 1 << 30;
 
 impl Slot {
     #[inline]
     pub fn number(self) -> u32 {
-        self.0 & !(LINKS | HALF_PIVOT)
+        self.0 & !LINKS
     }
 }
 
@@ -47,11 +46,6 @@ impl Needs {
 
     pub fn links(self) -> bool {
         self.0 & LINKS != 0
-    }
-
-    /// Whether a pivot lies between pixels.
-    pub fn half_pivot(self) -> bool {
-        self.0 & HALF_PIVOT != 0
     }
 }
 
@@ -89,10 +83,14 @@ impl Loaded {
             slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot(free.take()));
             for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
                 let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
-                let half_pivot = (frame.pivot[0] | frame.pivot[1]) & 1 != 0;
-                *slot = Slot(slot.number() | if links { LINKS } else { 0 } | if half_pivot { HALF_PIVOT } else { 0 });
+                *slot = Slot(slot.number() | if links { LINKS } else { 0 });
             }
         }
+    }
+
+    pub fn frames(&self) -> impl Iterator<Item = (Slot, &Frame)> {
+        let sheets = self.slots.iter().zip(&self.pack.catalog.sheets);
+        sheets.flat_map(|(slots, sheet)| slots.iter().copied().zip(&sheet.frames))
     }
 
     #[inline]

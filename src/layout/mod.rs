@@ -28,11 +28,12 @@
 //! let mut sprites = Sprites::default();
 //! sprites.encode(&store, [Sprite::new(pack.find("knight.png")?.frame(0)).look(red)])?;
 //! let draw = View::new(Camera::new(640, 360)).draw(&store, &sprites).expect("there is a sprite");
-//! assert_eq!((draw.indices, draw.instances), (6, 1));
+//! assert_eq!((draw.indices, draw.instances), (6, 0..1));
 //! # Ok::<(), palswap::Error>(())
 //! ```
 
 mod atlas;
+mod cull;
 #[macro_use]
 mod fields;
 mod frames;

@@ -1,6 +1,6 @@
 //! A sprite as the vertex stage reads it: up to four records. Twin of `place` in `shaders/place.wgsl`.
 
-use super::fields::{ADDITIVE, FLIP, OPACITY, OPERATION, ROW, SLOT, halves};
+use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_POSE, OPACITY, OPERATION, ROW, SLOT, halves};
 use crate::Sprite;
 
 pub type Record = [u32; 4];
@@ -53,6 +53,32 @@ pub fn cut(sprite: &Sprite) -> Option<Record> {
         let [left, top, right, bottom] = sprite.crop;
         [x, y, halves([left, top]), halves([right, bottom])]
     })
+}
+
+/// What decides where a sprite can show, read back from its records.
+pub struct Extent {
+    pub slot: usize,
+    pub position: [f32; 2],
+    pub scale: [f32; 2],
+    pub pivot: Option<[f32; 2]>,
+}
+
+impl Extent {
+    /// `None` if it is invisible.
+    pub fn read([bases, poses, cuts, _]: &[Vec<Record>; 4], place: usize) -> Option<Self> {
+        let [.., frame, color] = bases[place];
+        (OPACITY.read(color) > 0).then(|| Self {
+            slot: SLOT.read(frame) as usize,
+            position: pair(bases[place]),
+            scale: if HAS_POSE.read(frame) == 1 { pair(poses[place]) } else { [1.0; 2] },
+            pivot: (HAS_CUT.read(frame) == 1 && cuts[place][0] != FRAME_PIVOT).then(|| pair(cuts[place])),
+        })
+    }
+}
+
+/// The position, scale or pivot that a record starts with.
+pub fn pair(record: Record) -> [f32; 2] {
+    [record[0], record[1]].map(f32::from_bits)
 }
 
 #[cfg(test)]

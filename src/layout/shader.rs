@@ -1,6 +1,6 @@
 //! The WGSL that reads the layout, and its variants.
 
-use super::{sprites::GROUP, store::Store};
+use super::{cull::MOST_LISTED, sprites::GROUP, store::Store, view::LISTED};
 
 macro_rules! lookup {
     () => {
@@ -25,7 +25,8 @@ pub fn sprite_wgsl(store_group: u32, draw_group: u32) -> String {
         include_str!("../../shaders/place.wgsl"),
         include_str!("../../shaders/shade.wgsl"),
     );
-    format!("{}const DRAW_GROUP = {draw_group};\nconst GROUP = {GROUP}u;\n{stages}", lookup_wgsl(store_group))
+    let sizes = format!("const GROUP = {GROUP}u;\nconst LISTED = {LISTED}u;\nconst MOST_LISTED = {MOST_LISTED}u;\n");
+    format!("{}const DRAW_GROUP = {draw_group};\n{sizes}{stages}", lookup_wgsl(store_group))
 }
 
 /// The index buffer of every draw.

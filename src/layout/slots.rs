@@ -21,6 +21,11 @@ impl Slots {
         limits::check(self.len + count.saturating_sub(self.free.len()), limits::LOADED_FRAMES, "frames in a renderer")
     }
 
+    /// One more than the highest.
+    pub fn end(&self) -> usize {
+        self.len
+    }
+
     pub fn take(&mut self) -> u32 {
         self.free.pop().unwrap_or_else(|| {
             self.len += 1;

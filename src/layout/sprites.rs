@@ -1,13 +1,14 @@
 use std::{borrow::Borrow, sync::Arc};
 
 use super::{
+    cull::Bounds,
     fields::{HAS_CUT, HAS_POSE, HAS_REACH},
-    hold::{Hold, InUse, Spares},
+    hold::{Hold, InUse, Spares, next_serial},
     loaded::Needs,
     ranges::reach_word,
     record::{self, Base, Record},
     store::Store,
-    survey::Survey,
+    survey::{Survey, is_finite},
     texture::{Rectangle, Size},
 };
 use crate::{Error, FrameId, LookId, Result, Sprite, limits};
@@ -30,6 +31,10 @@ pub struct Sprites {
     pub(super) survey: Survey,
     /// The packs that the survey is true of.
     pub(super) packs_serial: u32,
+    /// Changes with each encoding.
+    pub(super) serial: u32,
+    /// Each group's, once they have been needed, and the packs that they are true of.
+    bounds: (Vec<Option<Bounds>>, u32),
     holds: Spares<Arc<Vec<Hold>>>,
     uses_row: Vec<bool>,
     uses_range: Vec<bool>,
@@ -63,7 +68,8 @@ impl Sprites {
         self.holds.idle().for_each(|holds| Arc::make_mut(holds).clear());
         self.uses_row.clear();
         self.uses_range.clear();
-        self.len = 0;
+        self.bounds.0.clear();
+        (self.len, self.serial) = (0, next_serial());
     }
 
     /// How many there are.
@@ -102,6 +108,23 @@ impl Sprites {
         })
     }
 
+    /// The groups that may show within `view`, in order.
+    pub(super) fn groups_in(&mut self, store: &Store, view: Bounds) -> impl Iterator<Item = u16> {
+        let ((bounds, packs_serial), lists) = (&mut self.bounds, &self.lists);
+        if std::mem::replace(packs_serial, store.packs_serial) != store.packs_serial {
+            bounds.clear();
+        }
+        bounds.resize(self.len.div_ceil(GROUP), None);
+        let is_seen = move |(group, bounds): (usize, &mut Option<Bounds>)| {
+            // One sprite in sight settles it, so a batch that is all on the screen pays almost nothing.
+            let starts_in_view = bounds.is_none() && view.meets(Bounds::point(record::pair(lists[0][group * GROUP])));
+            let is_seen =
+                starts_in_view || view.meets(*bounds.get_or_insert_with(|| Bounds::of_group(store, lists, group)));
+            is_seen.then_some(group as u16)
+        };
+        bounds.iter_mut().enumerate().filter_map(is_seen)
+    }
+
     fn add_all(&mut self, store: &Store, sprites: impl Iterator<Item: Borrow<Sprite>>) -> Result<()> {
         let (least, most) = sprites.size_hint();
         let least = least.min(most.unwrap_or(limits::SPRITES + 1));
@@ -124,7 +147,7 @@ impl Sprites {
             needs = needs.and(slot);
 
             let mut base = Base::new(sprite, slot.number());
-            let mut is_anywhere = survey.add_pair(sprite.position);
+            let mut is_anywhere = is_finite(sprite.position);
             if let Some(pose) = record::pose(sprite) {
                 base.frame |= HAS_POSE.of(1);
                 is_anywhere &= survey.add_pose(sprite);
@@ -134,7 +157,7 @@ impl Sprites {
             }
             if let Some(cut) = record::cut(sprite) {
                 base.frame |= HAS_CUT.of(1);
-                is_anywhere &= survey.add_pair(sprite.pivot);
+                is_anywhere &= is_finite(sprite.pivot);
                 put(cuts, number, cut);
             }
             if let Some(&key) = sprite.reach.range() {

@@ -23,6 +23,8 @@ pub struct Store {
     pub(super) packs_serial: u32,
     /// Of all the frames.
     pub(super) needs: Needs,
+    /// The size and pivot of each slot's frame.
+    pub(super) shapes: Vec<[[f32; 2]; 2]>,
     pub(super) sections: Sections,
     slots: Slots,
     pub(super) looks: Looks,
@@ -42,6 +44,7 @@ impl Store {
             places: [0; 256],
             packs_serial: next_serial(),
             needs: Needs::default(),
+            shapes: Vec::new(),
             sections: Sections::default(),
             slots: Slots::default(),
             looks: Looks::default(),
@@ -164,7 +167,11 @@ impl Store {
         self.sections = Sections::of(self.loaded.iter());
         let slots = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten();
         self.needs = slots.fold(Needs::default(), |needs, slot| needs.and(*slot));
+        self.shapes = vec![Default::default(); self.slots.end()];
         for (place, loaded) in self.loaded.iter().enumerate() {
+            for (slot, frame) in loaded.frames() {
+                self.shapes[slot.number() as usize] = [frame.size.map(f32::from), frame.pivot()];
+            }
             self.places[usize::from(loaded.id.0 as u8)] = place as u16;
         }
     }

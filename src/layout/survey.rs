@@ -4,8 +4,8 @@ use crate::Sprite;
 /// What a batch's sprites have in common, which decides how little shader they can do with.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Survey {
-    /// Whether all texels land on whole pixels, under a camera that keeps whole numbers whole.
-    pub on_grid: bool,
+    /// Whether all are upright, at whole-number scales.
+    pub is_sharp: bool,
     pub tinted: bool,
     pub tints_mix_channels: bool,
     pub least_scale: f32,
@@ -14,30 +14,27 @@ pub(super) struct Survey {
 
 impl Default for Survey {
     fn default() -> Self {
-        Self { on_grid: true, tinted: false, tints_mix_channels: false, least_scale: f32::MAX, needs: Needs::default() }
+        Self {
+            is_sharp: true,
+            tinted: false,
+            tints_mix_channels: false,
+            least_scale: f32::MAX,
+            needs: Needs::default(),
+        }
     }
 }
 
 impl Survey {
-    /// Adds a position, a scale or a pivot, and returns whether it is finite.
-    #[inline]
-    pub fn add_pair(&mut self, [x, y]: [f32; 2]) -> bool {
-        if self.on_grid {
-            self.on_grid = is_whole(x) && is_whole(y);
-        }
-        (x.abs() + y.abs()).is_finite()
-    }
-
     /// Adds a sprite's scale, turn and tint, and returns whether the scale is finite.
     #[inline]
     pub fn add_pose(&mut self, sprite: &Sprite) -> bool {
-        self.on_grid &= sprite.turn.is_multiple_of(0x4000);
+        self.is_sharp = self.is_sharp && sprite.turn.is_multiple_of(0x4000) && sprite.scale.into_iter().all(is_whole);
         if !sprite.effect.is_none() {
             self.tinted = true;
             self.tints_mix_channels |= sprite.effect.mixes_channels();
         }
         self.add_scale(sprite.scale);
-        self.add_pair(sprite.scale)
+        is_finite(sprite.scale)
     }
 
     #[inline]
@@ -51,7 +48,12 @@ impl Survey {
 }
 
 #[inline]
-pub(super) fn is_whole(x: f32) -> bool {
+pub(super) fn is_finite([x, y]: [f32; 2]) -> bool {
+    (x.abs() + y.abs()).is_finite()
+}
+
+#[inline]
+fn is_whole(x: f32) -> bool {
     // Adding this much rounds the fraction away, where `round` would be a library call.
     const ROUNDER: f32 = (3 << 22) as f32;
     (x + ROUNDER) - ROUNDER == x

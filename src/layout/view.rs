@@ -1,11 +1,13 @@
+use std::ops::Range;
+
 use super::{
+    cull::{Bounds, MOST_LISTED},
     fields::OPERATION,
     hold::Hold,
     ranges::reach_word,
     shader::{Sampling, Variant},
     sprites::{GROUP, Sprites},
     store::Store,
-    survey::is_whole,
 };
 use crate::{Camera, Error, Result, Tint, sprite::RangeKey};
 
@@ -15,11 +17,11 @@ use crate::{Camera, Error, Result, Tint, sprite::RangeKey};
 pub enum Filter {
     /// Each pixel takes the texel under its centre. It shimmers when zoomed out.
     Nearest,
-    /// The same as nearest at whole-number scales on the pixel grid. Elsewhere texels stay square,
-    /// with anti-aliased edges, and are averaged when zoomed out.
+    /// An upright sprite at a whole-number scale is sharp, on the nearest pixel. Elsewhere texels stay
+    /// square, with anti-aliased edges, and are averaged when zoomed out.
     #[default]
     Crisp,
-    /// Bilinear when zoomed in, and averaged when zoomed out.
+    /// Bilinear when zoomed in, and averaged when zoomed out. Sprites move by fractions of a pixel.
     Smooth,
 }
 
@@ -33,22 +35,32 @@ pub struct View {
     tint: Tint,
     /// The number of the tint's range, if it has one.
     tint_range: Option<(u32, Hold)>,
+    /// The groups in sight, and the camera, sprites and packs that they were found for.
+    groups: Vec<u16>,
+    culled_for: Option<(Camera, u32, u32)>,
 }
 
 /// One indexed draw call, with [`QUAD_INDICES`](super::QUAD_INDICES) and no vertex buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Draw {
     /// The shader that it needs.
     pub variant: Variant,
     /// How many indices, from the first.
     pub indices: u32,
-    /// How many instances.
-    pub instances: u32,
+    /// The instances. The shader must see these numbers, not ones from 0.
+    pub instances: Range<u32>,
 }
 
 /// From this scale on, so few crisp pixels touch a second texel that a loop beats four taps.
 const MOSTLY_ONE_TAP: f32 = 4.0;
+
+/// The instance that stands for the first listed group. No group has so high a number.
+pub(super) const LISTED: u32 = 1 << 16;
+const _: () = assert!(crate::limits::SPRITES / GROUP < LISTED as usize);
+
+/// The parts of a pixel that the camera moves by. Twin of `settled` in `shaders/place.wgsl`.
+const STEPS: f32 = 256.0;
 
 /// Twin of `View` in `shaders/sprite.wgsl`.
 #[repr(C)]
@@ -62,6 +74,7 @@ struct Uniform {
     tint_rule: u32,
     zoom: f32,
     min_footprint: f32,
+    groups: [u16; MOST_LISTED],
 }
 
 impl View {
@@ -70,7 +83,14 @@ impl View {
 
     /// With the default filter, and no tint.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, filter: Filter::default(), tint: Tint::default(), tint_range: None }
+        Self {
+            camera,
+            filter: Filter::default(),
+            tint: Tint::default(),
+            tint_range: None,
+            groups: Vec::new(),
+            culled_for: None,
+        }
     }
 
     /// The same view, for what may be another store. It loses a tint of a range that that store never had.
@@ -94,14 +114,26 @@ impl View {
         Ok(())
     }
 
+    /// Leaves what is out of sight out of the [`draw`](Self::draw), until the camera, the sprites or the packs
+    /// change. It changes the [`bytes`](Self::bytes).
+    pub fn cull(&mut self, store: &Store, sprites: &mut Sprites) {
+        self.groups.clear();
+        self.groups.extend(sprites.groups_in(store, Bounds::in_view(self.camera)));
+        self.culled_for = Some((self.camera, sprites.serial, store.packs_serial));
+    }
+
     /// The content of the draw's uniform buffer.
     pub fn bytes(&self) -> [u8; Self::SIZE] {
-        let Camera { size, center, zoom, rotation } = self.camera;
+        let Camera { size, center, zoom, .. } = self.camera;
         let range = self.tint_range.as_ref().map_or(0, |&(number, _)| number);
+        let center = center.map(f32::round);
+        let mut groups = [0; MOST_LISTED];
+        groups.iter_mut().zip(&self.groups).for_each(|(listed, &group)| *listed = group);
         bytemuck::cast(Uniform {
+            groups,
             center,
-            axis: [rotation.cos() * zoom, -rotation.sin() * zoom],
-            middle: self.camera.middle(),
+            axis: self.axis().map(|part| part * zoom),
+            middle: self.camera.to_screen(center).map(|at| (at * STEPS).round() / STEPS),
             size: size.map(|side| side as f32),
             tint: self.tint.effect.value.bits(),
             tint_rule: OPERATION.of(self.tint.effect.operation as u32) | reach_word(&self.tint.reach, range),
@@ -122,11 +154,11 @@ impl View {
         let survey = sprites.survey;
         // A reload can change what a frame needs.
         let needs = if sprites.packs_serial == store.packs_serial { survey.needs } else { store.needs };
-        let camera_on_grid = rotation == 0.0 && [zoom, center[0] * zoom, center[1] * zoom].into_iter().all(is_whole);
+        let is_sharp = survey.is_sharp && self.axis().contains(&0.0) && zoom.fract() == 0.0;
         let least_scale = survey.least_scale * zoom.abs();
         let sampling = match self.filter {
             Filter::Nearest => Sampling::Nearest,
-            Filter::Crisp if survey.on_grid && !needs.half_pivot() && camera_on_grid => Sampling::Nearest,
+            Filter::Crisp if is_sharp => Sampling::Nearest,
             Filter::Crisp if (1.0..MOSTLY_ONE_TAP).contains(&least_scale) => Sampling::FourTaps,
             Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
             Filter::Crisp | Filter::Smooth => Sampling::Area,
@@ -138,10 +170,19 @@ impl View {
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
             links: needs.links(),
         };
-        Some(Draw {
-            variant,
-            indices: sprites.len().min(GROUP) as u32 * 6,
-            instances: sprites.len().div_ceil(GROUP) as u32,
-        })
+        let instances = if self.culled_for != Some((self.camera, sprites.serial, store.packs_serial)) {
+            0..sprites.len().div_ceil(GROUP) as u32
+        } else if self.groups.len() <= MOST_LISTED {
+            LISTED..LISTED + self.groups.len() as u32
+        } else {
+            self.groups[0].into()..u32::from(self.groups[self.groups.len() - 1]) + 1
+        };
+        Some(Draw { variant, indices: sprites.len().min(GROUP) as u32 * 6, instances })
+    }
+
+    /// The cosine and sine of the world's turn on the screen, which are exact at quarter turns.
+    fn axis(&self) -> [f32; 2] {
+        let (sin, cos) = (-self.camera.rotation).sin_cos();
+        [cos, sin].map(|part| if part.abs() < 1e-6 { 0.0 } else { part })
     }
 }

@@ -1,8 +1,8 @@
 //! The bytes for a GPU, with no device.
 
 use palswap::{
-    Choice, Color, Image, Pack, Palette, Sprite,
-    layout::{Change, Limits, Mirror, Sprites, Store},
+    Camera, Choice, Color, Image, Pack, Palette, Sprite,
+    layout::{Change, Limits, Mirror, Sprites, Store, View},
 };
 
 use crate::support::*;
@@ -86,4 +86,18 @@ fn a_small_pack_comes_and_goes_without_the_large_one_being_written_again() {
     assert!(bytes_written(&mut mirror, &store) < 2000);
     store.unload(small.id());
     assert!(bytes_written(&mut mirror, &store) < 2000);
+}
+
+#[test]
+fn a_large_map_draws_only_the_groups_near_the_screen() {
+    let pack = pack_of(&[solid(32, 32, OUTLINE)]);
+    let (store, mut sprites) = (store_of(&pack), Sprites::default());
+    let tile = |i: u32| Sprite::new(sheet(&pack, 0).frame(0)).at((i % 1024 * 32) as f32, (i / 1024 * 32) as f32);
+    sprites.encode(&store, (0..1024 * 1024).map(tile)).unwrap();
+    let mut view = View::new(Camera::new(1920, 1088).look_at(1024.0 + 8.0 * 2048.0, 16_000.0));
+    view.cull(&store, &mut sprites);
+    // A group in each of 34 rows is on the screen, and those that touch them may be drawn too.
+    assert!((34..=38 * 3).contains(&view.draw(&store, &sprites).unwrap().instances.len()));
+    view.camera.zoom = 1.0 / 32.0;
+    assert_eq!(view.draw(&store, &sprites).unwrap().instances, 0..16_384);
 }

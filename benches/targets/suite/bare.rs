@@ -12,8 +12,16 @@ use crate::support::gpu::{Gpu, SRGB};
 
 pub const SCREEN: [u32; 2] = [1920, 1080];
 
-const VERTEX: &str = "
-    struct Out { @builtin(position) position: vec4f, @location(0) uv: vec2f }
+const OUT: &str = "struct Out { @builtin(position) position: vec4f, @location(0) uv: vec2f }";
+
+const RECTANGLES: &str = "
+    @vertex fn vertex(@builtin(vertex_index) i: u32, @location(0) shown: vec4f, @location(1) art: vec4f) -> Out {
+        let corner = vec2f(vec2u(i & 1u, i >> 1u));
+        let clip = (shown.xy + corner * shown.zw) * vec2f(2.0, -2.0) / SCREEN + vec2f(-1.0, 1.0);
+        return Out(vec4f(clip, 0.0, 1.0), (art.xy + corner * art.zw) / ATLAS);
+    }";
+
+const SQUARES: &str = "
     @vertex fn vertex(@builtin(vertex_index) i: u32, @location(0) quad: vec4f) -> Out {
         let corner = vec2f(vec2u(i & 1u, i >> 1u)) * SIDE;
         let clip = (quad.xy + corner) * vec2f(2.0, -2.0) / SCREEN + vec2f(-1.0, 1.0);
@@ -38,8 +46,9 @@ pub struct Bare {
     pipeline: wgpu::RenderPipeline,
     group: wgpu::BindGroup,
     buffer: wgpu::Buffer,
-    /// Each sprite's x and y on the screen, and in the atlas.
+    /// A square is its x and y on the screen and in the atlas. A rectangle takes an item for each of the two.
     quads: Vec<[f32; 4]>,
+    count: u32,
 }
 
 impl Bare {
@@ -48,7 +57,30 @@ impl Bare {
         let view = texture(gpu, size, SRGB, atlas.bytes()).create_view(&Default::default());
         let sampler = gpu.device.create_sampler(&Default::default());
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-        Self::new(gpu, &format!("const ATLAS = vec2f({width}, {height}); {BAKED}"), resources, side, quads)
+        Self::new(gpu, &format!("const ATLAS = vec2f({width}, {height}); {BAKED}"), resources, Some(side), quads)
+    }
+
+    /// Rectangles of straight alpha: nearest at whole zooms, bilinear at others, and trilinear below 1.
+    pub fn sampled(gpu: &Gpu, atlas: &Image, zoom: f32, quads: Vec<[f32; 4]>) -> Self {
+        let (size @ [width, height], levels) = ([atlas.width(), atlas.height()], if zoom < 1.0 { 4 } else { 1 });
+        let full = image::RgbaImage::from_raw(width, height, atlas.bytes().to_vec()).unwrap();
+        let reduced = |level: u32| image::imageops::thumbnail(&full, width >> level, height >> level).into_raw();
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count: levels,
+            ..descriptor(size, SRGB, wgpu::TextureUsages::TEXTURE_BINDING)
+        };
+        let texels: Vec<_> = (0..levels).flat_map(reduced).collect();
+        let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &texels);
+        let mut sampler = wgpu::SamplerDescriptor::default();
+        if zoom.fract() != 0.0 {
+            (sampler.mag_filter, sampler.min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        }
+        if zoom < 1.0 {
+            sampler.mipmap_filter = wgpu::MipmapFilterMode::Linear;
+        }
+        let (view, sampler) = (texture.create_view(&Default::default()), gpu.device.create_sampler(&sampler));
+        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        Self::new(gpu, &format!("const ATLAS = vec2f({width}, {height}); {BAKED}"), resources, None, quads)
     }
 
     pub fn indexed(gpu: &Gpu, atlas: &Image, side: u32, quads: Vec<[f32; 4]>) -> Self {
@@ -60,27 +92,32 @@ impl Bare {
             texture(gpu, [colors.len() as u32, 1], SRGB, bytemuck::cast_slice(&colors)),
         ]
         .map(|texture| texture.create_view(&Default::default()));
-        Self::new(gpu, INDEXED, views.each_ref().map(wgpu::BindingResource::TextureView), side, quads)
+        Self::new(gpu, INDEXED, views.each_ref().map(wgpu::BindingResource::TextureView), Some(side), quads)
     }
 
     fn new(
         gpu: &Gpu,
         fragment: &str,
         resources: [wgpu::BindingResource<'_>; 2],
-        side: u32,
+        side: Option<u32>,
         quads: Vec<[f32; 4]>,
     ) -> Self {
         let [width, height] = SCREEN;
-        let source = format!("const SIDE = {side}.0; const SCREEN = vec2f({width}, {height}); {VERTEX} {fragment}");
+        let (vertex, items, blend) = match side {
+            Some(side) => {
+                (format!("const SIDE = {side}.0; {SQUARES}"), 1, wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+            }
+            None => (RECTANGLES.into(), 2, wgpu::BlendState::ALPHA_BLENDING),
+        };
+        let source = format!("const SCREEN = vec2f({width}, {height}); {OUT} {vertex} {fragment}");
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let layout = wgpu::VertexBufferLayout {
-            array_stride: 16,
+            array_stride: 16 * items as u64,
             step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4],
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..items],
         };
-        let target =
-            wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..SRGB.into() };
+        let target = wgpu::ColorTargetState { blend: Some(blend), ..SRGB.into() };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
@@ -109,15 +146,23 @@ impl Bare {
             layout: &pipeline.get_bind_group_layout(0),
             entries,
         });
-        Self { pipeline, group, buffer: buffer(gpu, quads.len() * 16), quads }
+        Self { pipeline, group, buffer: buffer(gpu, quads.len() * 16), count: (quads.len() / items) as u32, quads }
     }
 
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
+        self.upload(gpu);
+        self.record(pass);
+    }
+
+    pub fn upload(&self, gpu: &Gpu) {
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&self.quads));
+    }
+
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.group, &[]);
         pass.set_vertex_buffer(0, self.buffer.slice(..));
-        pass.draw(0..4, 0..self.quads.len() as u32);
+        pass.draw(0..4, 0..self.count);
     }
 }
 

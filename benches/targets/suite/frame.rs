@@ -171,24 +171,7 @@ impl Bench<'_> {
     }
 
     fn frame(&self, with_depth: bool, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &self.screen,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            depth_stencil_attachment: with_depth.then_some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        }));
-        self.gpu.queue.submit([encoder.finish()]);
-        finish(self.gpu);
+        draw_frame(self.gpu, &self.screen, with_depth.then_some(&self.depth), draw);
     }
 
     /// Adds Bevy, once it has drawn `picture`, and runs the race. Its empty frame is subtracted,
@@ -225,4 +208,31 @@ impl Bench<'_> {
             );
         }
     }
+}
+
+/// One pass, its submit and the wait for it.
+pub fn draw_frame(
+    gpu: &Gpu,
+    screen: &wgpu::TextureView,
+    depth: Option<&wgpu::TextureView>,
+    draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
+) {
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: screen,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    }));
+    gpu.queue.submit([encoder.finish()]);
+    finish(gpu);
 }

@@ -8,6 +8,7 @@ mod load;
 mod peer;
 mod race;
 mod scale;
+mod scenes;
 mod sizes;
 mod swap;
 
@@ -15,11 +16,12 @@ use games::Game;
 
 pub fn run(arguments: Vec<String>) {
     type Section = fn(&[Game]);
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 10] = [
         ("sizes", sizes::run),
         ("convert", convert::run),
         ("load", load::run),
         ("swap", swap::run),
+        ("scenes", scenes::run),
         ("frame", frame::run),
         ("prepare", features::prepare),
         ("runtime", features::runtime),

@@ -48,7 +48,8 @@ fn crisp_and_smooth_are_the_mean_over_each_pixel_in_the_targets_space() {
                 let side = if filter == Filter::Smooth { f64::max(1.0 / scale, 1.0) } else { 1.0 / scale };
                 let mut canvas = stage.canvas([90, 70]);
                 canvas.blend(|canvas, x, y| {
-                    let (x, y) = (f64::from(x) + 0.5 - 14.25, f64::from(y) + 0.5 - 2.5);
+                    let [left, top] = if (filter, scale) == (Filter::Crisp, 1.0) { [14.0, 2.0] } else { [14.25, 2.5] };
+                    let (x, y) = (f64::from(x) + 0.5 - left, f64::from(y) + 0.5 - top);
                     mean(
                         canvas,
                         &red,
@@ -57,12 +58,7 @@ fn crisp_and_smooth_are_the_mean_over_each_pixel_in_the_targets_space() {
                     )
                 });
                 println!("{format:?} {filter:?} {scale} {angle}");
-                // Corners of a turned quad snap to the rasteriser's grid.
-                assert_within(
-                    &stage.draw(Camera::new(90, 70), filter, &[sprite]),
-                    &canvas.image(),
-                    if angle == 0.0 { 1 } else { 4 },
-                );
+                assert_within(&stage.draw(Camera::new(90, 70), filter, &[sprite]), &canvas.image(), 1);
             }
         }
     });

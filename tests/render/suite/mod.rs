@@ -6,5 +6,6 @@ mod looks;
 mod lookup;
 mod misuse;
 mod packs;
+mod placement;
 mod sequence;
 mod tints;

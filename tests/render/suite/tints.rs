@@ -141,3 +141,15 @@ fn additive_and_ordinary_sprites_share_a_draw() {
         }
     });
 }
+
+#[test]
+fn additive_light_survives_on_a_clear_background() {
+    let pack = pack_of(&[strip(&[Color::hex(0x804000), Color::hex(0xff2000)])]);
+    each_gpu(|gpu| {
+        let stage = gpu.renderer(PLAIN, &pack);
+        let batch = stage.batch(Camera::new(2, 1), &[Sprite::new(sheet(&pack, 0).frame(0)).additive(true)]);
+        let offscreen = crate::api::Offscreen { device: gpu.device.clone(), queue: gpu.queue.clone() };
+        let picture = offscreen.render([2, 1], Color::CLEAR, |pass| stage.renderer.render(&batch, pass)).unwrap();
+        assert_within(&picture, &strip(&[Color::rgba(255, 128, 0, 128), Color::hex(0xff2000)]), 1);
+    });
+}
