@@ -15,7 +15,9 @@ struct PalswapLayout {
     page_height: u32,
     inverse_page_height: f32,
     frame_count: u32,
-    spare: u32,
+    // Whether the scheme simulates colour blindness, and if so what that does to linear RGB.
+    simulates: u32,
+    vision: mat3x3f,
 }
 
 @group(PALSWAP_GROUP) @binding(0) var<uniform> palswap_layout: PalswapLayout;
@@ -27,6 +29,8 @@ struct PalswapLayout {
 override PALSWAP_PAGED = true;
 // And this for frames with no links, which only art that cycles or has many soft edges needs.
 override PALSWAP_LINKS = true;
+// And this while the scheme simulates nothing.
+override PALSWAP_VISION = true;
 
 const PALSWAP_TO_LINKS = 0x80000000u;
 
@@ -116,8 +120,8 @@ fn palswap_is_link(image: PalswapImage, index: u32) -> bool {
     return PALSWAP_LINKS && index >= image.entries.x && image.entries.z >= PALSWAP_TO_LINKS;
 }
 
-// The colour of an index: sRGB-encoded, with straight alpha.
-fn palswap_color(image: PalswapImage, index: u32) -> vec4f {
+// `palswap_color` before any simulation, for tinting.
+fn palswap_true_color(image: PalswapImage, index: u32) -> vec4f {
     let top = select(image.entries.z, image.entries.z & ~PALSWAP_TO_LINKS, PALSWAP_LINKS);
     var color = palswap_entry(select(top - index, image.entries.y + index, index < image.entries.x));
     if palswap_is_link(image, index) {
@@ -128,6 +132,22 @@ fn palswap_color(image: PalswapImage, index: u32) -> vec4f {
         color = palswap_entry(select(row, cycling, column < palswap_layout.cycling_len) + column) * vec4f(1.0, 1.0, 1.0, color.a);
     }
     return color;
+}
+
+// An encoded colour as the scheme's viewer sees it. Twin of `Vision::simulate`.
+fn palswap_seen(rgb: vec3f) -> vec3f {
+    if PALSWAP_VISION && palswap_layout.simulates != 0u {
+        let linear = select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
+        let seen = clamp(palswap_layout.vision * linear, vec3f(1e-9), vec3f(1.0));
+        return select(1.055 * pow(seen, vec3f(1.0 / 2.4)) - 0.055, seen * 12.92, seen <= vec3f(0.0031308));
+    }
+    return rgb;
+}
+
+// The colour of an index: sRGB-encoded, with straight alpha.
+fn palswap_color(image: PalswapImage, index: u32) -> vec4f {
+    let color = palswap_true_color(image, index);
+    return vec4f(palswap_seen(color.rgb), color.a);
 }
 
 // The renderer's number for the range of an index, or 0 for a fixed colour.

@@ -4,7 +4,7 @@
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     let image = PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
     let index = palswap_index(image, vec2u(vec2i(point + 0.5)));
-    let color = palswap_color(image, index);
+    let color = palswap_true_color(image, index);
     var rgb = color.rgb;
     if SPRITE_TINTS || BATCH_TINT {
         let first = Tint(bitcast<vec3f>(in.slope_rule.xyz), bitcast<vec3f>(in.offset_ranges.xyz), in.slope_rule.w);
@@ -17,6 +17,7 @@ fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
             rgb = tinted(rgb, range, tint_of(view.tint_rule, view.tint));
         }
     }
+    rgb = palswap_seen(rgb);
     if LINEAR_TARGET {
         rgb = palswap_linear_from_encoded(rgb);
     }

@@ -107,7 +107,7 @@ impl Renderer {
         self.store.release_look(id)
     }
 
-    /// Sets how every look is seen. Only palette data changes. The default scheme changes nothing.
+    /// Sets how every look is seen. No batch needs preparing again. The default scheme changes nothing.
     pub fn set_scheme(&mut self, scheme: Scheme) -> Result<()> {
         self.store.set_scheme(scheme)
     }
@@ -117,7 +117,7 @@ impl Renderer {
         self.store.set_time(seconds);
     }
 
-    /// Compiles every variant of the shader for the loaded packs now, so that the first tint or zoom in play does not wait for one.
+    /// Compiles every variant of the shader for these packs and this scheme now, so that the first tint or zoom in play does not wait for one.
     pub fn compile_pipelines(&self) {
         let mut drawing = self.up_to_date().0;
         Variant::all(&self.store).into_iter().for_each(|variant| _ = self.pipeline(&mut drawing, variant));

@@ -7,7 +7,7 @@ use super::{
     store::Store,
     texture::{Change, Limits, Size, Table},
 };
-use crate::Pack;
+use crate::{Pack, Vision};
 
 /// What one device has been given of a [`Store`]. A new one has been given nothing, which is also
 /// how to recover from a lost device.
@@ -18,6 +18,7 @@ pub struct Mirror {
     frames: Size,
     frame_count: usize,
     rows: Rows,
+    vision: Option<Vision>,
 }
 
 /// Twin of `PalswapLayout` in `shaders/lookup.wgsl`.
@@ -31,7 +32,9 @@ struct Uniform {
     page_height: u32,
     inverse_page_height: f32,
     frame_count: u32,
-    spare: u32,
+    simulates: u32,
+    /// Columns, each padded.
+    vision: [[f32; 4]; 3],
 }
 
 impl Mirror {
@@ -45,7 +48,12 @@ impl Mirror {
             (self.frame_count, self.frames) = (records.len(), Size::of(records.len() * 2, 1));
             self.frames.fill(Table::Frames, records.into_flattened(), &mut apply);
         }
-        if self.rows.update(store, has_new_packs, &mut apply) {
+        let has_new_vision = std::mem::replace(&mut self.vision, store.scheme.vision) != store.scheme.vision;
+        if self.rows.update(store, has_new_packs, &mut apply) || has_new_vision {
+            let column = |primary: [f32; 3]| {
+                let [r, g, b] = self.vision.map_or(primary, |vision| vision.simulate_linear(primary));
+                [r, g, b, 0.0]
+            };
             let (sections, page_height) = (store.sections, self.atlas.size.0[1]);
             let uniform = Uniform {
                 ranges_start: (sections.row_start(0) - sections.row) as u32,
@@ -55,7 +63,8 @@ impl Mirror {
                 page_height,
                 inverse_page_height: 1.0 / page_height as f32,
                 frame_count: self.frame_count as u32,
-                spare: 0,
+                simulates: self.vision.is_some().into(),
+                vision: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(column),
             };
             apply(Change::Uniform(bytemuck::bytes_of(&uniform)));
         }

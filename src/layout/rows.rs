@@ -63,11 +63,11 @@ impl Rows {
             let run = run[0]..run[0] + run.len();
             self.compose(store, &mut colorists, run.clone(), apply);
             if !has_turned {
-                self.turn(store, &mut colorists, run, apply);
+                self.turn(store, run, apply);
             }
         }
         if has_turned {
-            self.turn(store, &mut colorists, 0..looks.rows.len(), apply);
+            self.turn(store, 0..looks.rows.len(), apply);
         }
         (self.scheme_serial, self.changes_fixed, self.clock) =
             (store.scheme_serial, !store.scheme.keeps_fixed(), looks.clock);
@@ -97,26 +97,15 @@ impl Rows {
     }
 
     /// Writes the cycling shades of some looks.
-    fn turn(
-        &mut self,
-        store: &Store,
-        colorists: &mut [Colorist<'_>],
-        rows: std::ops::Range<usize>,
-        apply: &mut impl FnMut(Change<'_>),
-    ) {
+    fn turn(&mut self, store: &Store, rows: std::ops::Range<usize>, apply: &mut impl FnMut(Change<'_>)) {
         let len = store.sections.cycling;
-        let ramps = store
-            .loaded
-            .iter()
-            .enumerate()
-            .flat_map(|(pack, loaded)| loaded.row.cycling_ramps().map(move |ramp| (pack, ramp.len())));
-        let ramps: Vec<_> = ramps.zip(&self.phases).collect();
-        let (mut resting, mut colors) =
-            (&self.resting[rows.start * len..rows.end * len], Vec::with_capacity(rows.len() * len));
+        let ramps: Vec<_> =
+            store.loaded.iter().flat_map(|loaded| loaded.row.cycling_ramps()).zip(&self.phases).collect();
+        let mut resting = &self.resting[rows.start * len..rows.end * len];
+        let mut colors = Vec::with_capacity(resting.len());
         while !resting.is_empty() {
-            for &((pack, shades), &phase) in &ramps {
-                let ramp = resting.split_off(..shades).unwrap_or_default();
-                colors.extend(turned(ramp, phase).map(|color| colorists[pack].seen(color)));
+            for &(ramp, &phase) in &ramps {
+                colors.extend(turned(resting.split_off(..ramp.len()).unwrap_or_default(), phase));
             }
         }
         self.write(self.cycling_start(store) + rows.start * len, &colors, apply);

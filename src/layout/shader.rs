@@ -47,6 +47,7 @@ pub struct Variant {
     pub(super) batch_tint: bool,
     pub(super) tints_mix_channels: bool,
     pub(super) links: bool,
+    pub(super) vision: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,9 +74,9 @@ pub struct Output {
 }
 
 impl Variant {
-    /// All that draws from the store can need, for compiling ahead.
+    /// All that draws from the store can need with its packs and scheme, for compiling ahead.
     pub fn all(store: &Store) -> Vec<Self> {
-        let (plain, mut all) = (Self::default(), Vec::new());
+        let (plain, mut all) = (Self { vision: store.scheme.vision.is_some(), ..Self::default() }, Vec::new());
         for sampling in [Sampling::Nearest, Sampling::FourTaps, Sampling::Area] {
             all.push(Self { sampling, ..plain });
             for (sprite_tints, batch_tint) in [(true, false), (false, true), (true, true)] {
@@ -113,6 +114,7 @@ impl Variant {
             ("DISCARD_CLEAR", output.writes_depth),
             ("PALSWAP_PAGED", output.is_paged),
             ("PALSWAP_LINKS", self.links),
+            ("PALSWAP_VISION", self.vision),
             ("FILTERED", self.sampling != Sampling::Nearest),
             ("FOUR_TAPS", self.sampling == Sampling::FourTaps),
             ("SPRITE_TINTS", self.sprite_tints),

@@ -169,6 +169,7 @@ impl View {
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
             links: needs.links(),
+            vision: store.scheme.vision.is_some(),
         };
         let instances = if self.culled_for != Some((self.camera, sprites.serial, store.packs_serial)) {
             0..sprites.len().div_ceil(GROUP) as u32

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap, iter};
 
 use super::{Choice, Look, Paint, Palette, Range, Scheme, look::Layer, spelling, turned};
-use crate::{Color, Error, Result, Tint, Vision, color::byte};
+use crate::{Color, Error, Result, Tint, color::byte};
 
 /// Everything that decides the colours of a CPU swap. A [`Look`] converts into one.
 #[derive(Clone, Debug, Default)]
@@ -46,17 +46,17 @@ impl Appearance {
         let mut row = Vec::new();
         Colorist::new(palette, &self.scheme, self.seconds).extend(&mut row, entries, &self.look);
         for (color, entry) in row.iter_mut().zip(entries) {
-            *color = self.tint.apply(*color, Some(&palette.ranges[usize::from(entry.range)].name));
+            *color = self.scheme.seen(self.tint.apply(*color, Some(&palette.ranges[usize::from(entry.range)].name)));
         }
         row
     }
 
     pub(crate) fn keeps_fixed(&self) -> bool {
-        self.scheme.keeps_fixed() && self.tint.effect.is_none()
+        self.scheme.keeps_fixed() && self.scheme.vision.is_none() && self.tint.effect.is_none()
     }
 
     pub(crate) fn fixed_color(&self, color: Color) -> Color {
-        self.tint.apply(self.scheme.fixed_color(color), None)
+        self.scheme.seen(self.tint.apply(self.scheme.fixed_color(color), None))
     }
 }
 
@@ -71,19 +71,19 @@ pub(crate) struct Entry {
     pub alpha: u8,
 }
 
-/// Composes palette rows. Thousands of looks share a few ramps, so it remembers the costly steps.
+/// Composes palette rows, before any tint or simulation. Thousands of looks share a few generated
+/// ramps, so it remembers those.
 pub(crate) struct Colorist<'a> {
     palette: &'a Palette,
     scheme: &'a Scheme,
     seconds: f64,
     /// By range and key colour.
     generated: BTreeMap<(u16, Color), Vec<Color>>,
-    simulated: BTreeMap<u32, Color>,
 }
 
 impl<'a> Colorist<'a> {
     pub fn new(palette: &'a Palette, scheme: &'a Scheme, seconds: f64) -> Self {
-        Self { palette, scheme, seconds, generated: BTreeMap::new(), simulated: BTreeMap::new() }
+        Self { palette, scheme, seconds, generated: BTreeMap::new() }
     }
 
     /// Appends the colour of each entry under `look`.
@@ -94,7 +94,7 @@ impl<'a> Colorist<'a> {
             let known = &mut ramps[usize::from(entry.range)];
             known.take_if(|(home, _)| *home != entry.home);
             let (_, colors) = known.get_or_insert_with(|| (entry.home, self.ramp(entry, look)));
-            self.seen(colors[usize::from(entry.shade)]).faded(entry.alpha)
+            colors[usize::from(entry.shade)].faded(entry.alpha)
         }));
     }
 
@@ -139,10 +139,5 @@ impl<'a> Colorist<'a> {
         };
         let paints = [replaced, paint].into_iter().chain(iter::once_with(replaced_home));
         paints.flatten().find_map(colors).unwrap_or(Cow::Borrowed(&home.colors))
-    }
-
-    pub fn seen(&mut self, color: Color) -> Color {
-        let simulate = |vision: Vision| *self.simulated.entry(color.bits()).or_insert_with(|| vision.simulate(color));
-        self.scheme.vision.map_or(color, simulate)
     }
 }

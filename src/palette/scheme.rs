@@ -39,7 +39,7 @@ impl Scheme {
         self
     }
 
-    /// Shows every colour, after any replacement, as a colour-blind player sees it.
+    /// Shows every colour, after any replacement and tint, as a colour-blind player sees it.
     #[must_use]
     pub fn simulate(self, vision: impl Into<Vision>) -> Self {
         Self { vision: Some(vision.into()), ..self }
@@ -51,11 +51,11 @@ impl Scheme {
     }
 
     pub(crate) fn keeps_fixed(&self) -> bool {
-        self.fixed.is_empty() && self.vision.is_none()
+        self.fixed.is_empty()
     }
 
     pub(crate) fn fixed_color(&self, color: Color) -> Color {
-        self.seen(self.fixed.get(&color.opaque()).map_or(color, |to| to.faded(color.a)))
+        self.fixed.get(&color.opaque()).map_or(color, |to| to.faded(color.a))
     }
 
     pub(crate) fn seen(&self, color: Color) -> Color {

@@ -152,7 +152,7 @@ fn looks_apply_across_packs_by_name_and_packs_can_be_dropped() {
 }
 
 #[test]
-fn a_scheme_changes_a_prepared_batch_through_the_palette_alone() {
+fn a_scheme_changes_a_prepared_batch() {
     let pack = pack_of(&[strip(&[BLUE[1], OUTLINE, Color::hex(0xff0000)])]);
     let sprite = Sprite::new(sheet(&pack, 0).frame(0));
     each_gpu(|gpu| {

@@ -1,4 +1,4 @@
-use palswap::{Appearance, Baker, Camera, Color, Filter, Image, Sprite, Tint};
+use palswap::{Appearance, Baker, Camera, Color, Deficiency, Filter, Image, Scheme, Sprite, Tint};
 
 use crate::support::{gpu::*, *};
 
@@ -151,5 +151,26 @@ fn additive_light_survives_on_a_clear_background() {
         let offscreen = crate::api::Offscreen { device: gpu.device.clone(), queue: gpu.queue.clone() };
         let picture = offscreen.render([2, 1], Color::CLEAR, |pass| stage.renderer.render(&batch, pass)).unwrap();
         assert_within(&picture, &strip(&[Color::rgba(255, 128, 0, 128), Color::hex(0xff2000)]), 1);
+    });
+}
+
+#[test]
+fn simulated_vision_covers_tints() {
+    let pack = pack_of(&[strip(&[BLUE[1], OUTLINE])]);
+    let (sprite, red) = (Sprite::new(sheet(&pack, 0).frame(0)), "fill:#ff0000".parse::<Tint>().unwrap());
+    let scheme = Scheme::default().simulate(Deficiency::Protan);
+    // Pure red to a protan viewer, as colorspacious has it.
+    let expected = strip(&[Color::hex(0x6d5f00); 2]);
+    let appearance = Appearance { scheme: scheme.clone(), tint: red.clone(), ..Default::default() };
+    assert_same(&Baker::new(&pack, appearance).unwrap().sheet(sheet(&pack, 0)).unwrap(), &expected);
+    each_gpu(|gpu| {
+        for format in FORMATS {
+            let mut stage = gpu.renderer(format, &pack);
+            stage.renderer.set_scheme(scheme.clone()).unwrap();
+            assert_within(&stage.draw(Camera::new(2, 1), Filter::Crisp, &[sprite.tint(&red)]), &expected, 1);
+            let mut batch = stage.batch(Camera::new(2, 1), &[sprite]);
+            batch.set_tint(&stage.renderer, &red).unwrap();
+            assert_within(&stage.show([2, 1], &batch), &expected, 1);
+        }
     });
 }
