@@ -138,8 +138,8 @@ fn palswap_true_color(image: PalswapImage, index: u32) -> vec4f {
 fn palswap_seen(rgb: vec3f) -> vec3f {
     if PALSWAP_VISION && palswap_layout.simulates != 0u {
         let linear = select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
-        let seen = clamp(palswap_layout.vision * linear, vec3f(1e-9), vec3f(1.0));
-        return select(1.055 * pow(seen, vec3f(1.0 / 2.4)) - 0.055, seen * 12.92, seen <= vec3f(0.0031308));
+        let seen = saturate(palswap_layout.vision * linear);
+        return select(1.055 * pow(max(seen, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055, seen * 12.92, seen <= vec3f(0.0031308));
     }
     return rgb;
 }

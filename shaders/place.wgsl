@@ -92,13 +92,21 @@ fn place(instance: u32, vertex: u32) -> Varyings {
 
     let is_upright = axis.x * axis.y == 0.0;
     let screen_scale = scale * view.zoom;
-    if is_upright && view.min_footprint == 0.0 && all(screen_scale == round(screen_scale)) {
+    let is_smooth = view.min_footprint > 0.0;
+    if is_upright && !is_smooth {
+        // Each axis goes by itself, so that a nine-slice's stretched edges stay in line with its corners.
+        let is_whole = screen_scale == round(screen_scale);
         let origin = settled(rotate(position, view.axis) + view.middle) - rotate(pivot * scale, axis);
-        screen = nearest_corner(origin) + rotate(local + pivot * scale, axis);
+        let sharp = nearest_corner(origin) + rotate(local + pivot * scale, axis);
+        screen = select(screen, sharp, select(is_whole, is_whole.yx, axis.x == 0.0));
     }
     // A rasteriser may move corners to a sixteenth of a pixel, and would drag the art along. So they
-    // are moved here, and the point with them.
-    let corner = select(round(screen * 16.0) / 16.0, nearest_corner(screen), is_upright);
+    // are moved here, and the point with them. Tiles under a turned camera keep their exact corners,
+    // which may lie on a neighbour's edge, and so do edges that MSAA is to smooth.
+    var corner = select(round(screen * 16.0) / 16.0, screen, (turn & 0x3fffu) == 0u);
+    if is_upright && !(MULTISAMPLED && is_smooth) {
+        corner = nearest_corner(screen);
+    }
     let slide = rotate(corner - screen + select(NUDGE, 0.0, FILTERED), vec2f(axis.x, -axis.y)) / (screen_scale * view.zoom);
     let clip = corner / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
     let visible = all(art.xy < art.zw) && opacity > 0.0 && all(screen_scale != vec2f(0.0));

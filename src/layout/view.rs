@@ -178,7 +178,7 @@ impl View {
         } else {
             self.groups[0].into()..u32::from(self.groups[self.groups.len() - 1]) + 1
         };
-        Some(Draw { variant, indices: sprites.len().min(GROUP) as u32 * 6, instances })
+        (!instances.is_empty()).then(|| Draw { variant, indices: sprites.len().min(GROUP) as u32 * 6, instances })
     }
 
     /// The cosine and sine of the world's turn on the screen, which are exact at quarter turns.

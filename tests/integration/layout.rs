@@ -98,6 +98,9 @@ fn a_large_map_draws_only_the_groups_near_the_screen() {
     view.cull(&store, &mut sprites);
     // A group in each of 34 rows is on the screen, and those that touch them may be drawn too.
     assert!((34..=38 * 3).contains(&view.draw(&store, &sprites).unwrap().instances.len()));
+    view.camera.center = [-1e4, 0.0];
+    view.cull(&store, &mut sprites);
+    assert_eq!(view.draw(&store, &sprites), None);
     view.camera.zoom = 1.0 / 32.0;
     assert_eq!(view.draw(&store, &sprites).unwrap().instances, 0..16_384);
 }

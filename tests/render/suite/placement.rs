@@ -130,3 +130,11 @@ fn a_sprite_that_a_reload_makes_larger_comes_into_sight() {
         assert_same(&stage.show([2, 1], &batch), &strip(&[RED[0]; 2]));
     });
 }
+
+#[test]
+fn a_nine_slices_border_stays_in_line_between_pixels() {
+    let pack = pack_of(&[Image::from_fn(16, 16, |_, y| if y == 1 { Color::WHITE } else { Color::BLACK })]);
+    let panel = pack.nine_slice(Sprite::new(sheet(&pack, 0).frame(0)).at(0.0, 0.4), [4; 4], [100.0, 50.0]).unwrap();
+    let expected = Image::from_fn(100, 8, |_, y| if y == 1 { Color::WHITE } else { Color::BLACK });
+    each_gpu(|gpu| gpu.renderer(PLAIN, &pack).assert_shows(&panel, &expected));
+}
