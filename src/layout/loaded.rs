@@ -21,13 +21,9 @@ pub struct Loaded {
     pub hold: Hold,
 }
 
-/// A frame's place in the table, with its [`Needs`]. It is one word, because every sprite reads one.
+/// A frame's place in the table, and whether it draws through links. It is one word, because every sprite reads one.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot(u32);
-
-/// What some frames ask of the shader, in the bits above a slot's number.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Needs(u32);
 
 const LINKS: u32 = 1 << 31;
 
@@ -36,15 +32,9 @@ impl Slot {
     pub fn number(self) -> u32 {
         self.0 & !LINKS
     }
-}
 
-impl Needs {
     #[inline]
-    pub fn and(self, slot: Slot) -> Self {
-        Self(self.0 | slot.0)
-    }
-
-    pub fn links(self) -> bool {
+    pub fn has_links(self) -> bool {
         self.0 & LINKS != 0
     }
 }

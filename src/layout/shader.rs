@@ -89,7 +89,7 @@ impl Variant {
                 }));
             }
         }
-        if store.needs.links() {
+        if store.has_links {
             all.extend(all.clone().into_iter().map(|variant| Self { links: true, ..variant }));
         }
         all

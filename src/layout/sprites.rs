@@ -4,7 +4,6 @@ use super::{
     cull::Bounds,
     fields::{HAS_CUT, HAS_POSE, HAS_REACH},
     hold::{Hold, InUse, Spares, next_serial},
-    loaded::Needs,
     ranges::reach_word,
     record::{self, Base, Record},
     store::Store,
@@ -132,7 +131,7 @@ impl Sprites {
         let ([bases, poses, cuts, reaches], uses_row) = (&mut self.lists, self.uses_row.as_mut_slice());
         bases.reserve(least.next_multiple_of(GROUP));
 
-        let (mut survey, mut needs) = (Survey::default(), Needs::default());
+        let mut survey = Survey::default();
         // Most games have one pack, and then no sprite has to look for its own.
         let only_pack = if let [only] = store.loaded.as_slice() { Some(only) } else { None };
         for sprite in sprites.take(limits::SPRITES + 1) {
@@ -144,7 +143,7 @@ impl Sprites {
                 return Err(fault(store, sprite.frame, sprite.look, number));
             };
             uses_row[sprite.look.row as usize] = true;
-            needs = needs.and(slot);
+            survey.has_links |= slot.has_links();
 
             let mut base = Base::new(sprite, slot.number());
             let mut is_anywhere = is_finite(sprite.position);
@@ -171,7 +170,7 @@ impl Sprites {
             // GPUs differ on what a quad at NaN or infinity covers. A record of zeros draws nothing.
             bases.push(if is_anywhere { base.record() } else { [0; 4] });
         }
-        self.survey = Survey { needs, ..survey };
+        self.survey = survey;
         limits::check(bases.len(), limits::SPRITES, "sprites in a batch")
     }
 }
@@ -189,7 +188,7 @@ fn put(list: &mut Vec<Record>, place: usize, record: Record) {
 #[cold]
 fn fault(store: &Store, frame: FrameId, look: LookId, sprite: usize) -> Error {
     let unknown_range = || {
-        let known: Vec<_> = store.range_names().collect();
+        let known: Vec<_> = store.packs().range_names().collect();
         Error::Usage(format!("its tint names a range that no pack has; the ranges are: {}", known.join(", ")))
     };
     store.address(frame, look).err().unwrap_or_else(unknown_range).about(format_args!("sprite {sprite}"))

@@ -1,13 +1,7 @@
 use super::{
-    hold::next_serial,
-    loaded::{Loaded, Needs},
-    looks::Looks,
-    palette::Sections,
-    ranges::Ranges,
-    slots::Slots,
-    texture::Limits,
+    hold::next_serial, loaded::Loaded, looks::Looks, palette::Sections, ranges::Ranges, slots::Slots, texture::Limits,
 };
-use crate::{Error, FrameId, Look, LookId, Pack, PackId, Packs, Palette, Range, Result, Scheme, limits};
+use crate::{Error, FrameId, Look, LookId, Pack, PackId, Packs, Range, Result, Scheme, limits};
 
 /// The packs and looks that sprites can use. Every pack shares one atlas, frame table and palette,
 /// so any of them can be in one draw.
@@ -15,14 +9,14 @@ use crate::{Error, FrameId, Look, LookId, Pack, PackId, Packs, Palette, Range, R
 pub struct Store {
     pub(super) limits: Limits,
     packs: Packs,
-    /// In the order of the atlas.
+    /// In the order of their shares of the palette.
     pub(super) loaded: Vec<Loaded>,
     /// A guess at each pack's place in `loaded`, by the low byte of its id.
     places: [u16; 256],
     /// Changes whenever a pack comes or goes.
     pub(super) packs_serial: u32,
-    /// Of all the frames.
-    pub(super) needs: Needs,
+    /// Whether any frame draws through links.
+    pub(super) has_links: bool,
     /// The size and pivot of each slot's frame.
     pub(super) shapes: Vec<[[f32; 2]; 2]>,
     pub(super) sections: Sections,
@@ -43,7 +37,7 @@ impl Store {
             loaded: Vec::new(),
             places: [0; 256],
             packs_serial: next_serial(),
-            needs: Needs::default(),
+            has_links: false,
             shapes: Vec::new(),
             sections: Sections::default(),
             slots: Slots::default(),
@@ -90,7 +84,7 @@ impl Store {
         self.slots.retire(hold, slots.iter().flatten().map(|slot| slot.number()).collect());
         self.packs.remove(pack);
         // Fewer names cannot clash, or pass a limit.
-        _ = self.ranges.set(self.packs.palettes().flat_map(Palette::ranges).map(Range::name));
+        _ = self.ranges.set(self.packs.range_names());
         self.note_new_packs();
     }
 
@@ -154,10 +148,6 @@ impl Store {
         }
     }
 
-    pub(super) fn range_names(&self) -> impl Iterator<Item = &str> {
-        self.packs.palettes().flat_map(Palette::ranges).map(Range::name)
-    }
-
     fn place_of(&self, id: PackId) -> Option<usize> {
         self.loaded.iter().position(|loaded| loaded.id == id)
     }
@@ -165,8 +155,7 @@ impl Store {
     fn note_new_packs(&mut self) {
         self.packs_serial = next_serial();
         self.sections = Sections::of(self.loaded.iter());
-        let slots = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten();
-        self.needs = slots.fold(Needs::default(), |needs, slot| needs.and(*slot));
+        self.has_links = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().any(|slot| slot.has_links());
         self.shapes = vec![Default::default(); self.slots.end()];
         for (place, loaded) in self.loaded.iter().enumerate() {
             for (slot, frame) in loaded.frames() {

@@ -1,4 +1,3 @@
-use super::loaded::Needs;
 use crate::Sprite;
 
 /// What a batch's sprites have in common, which decides how little shader they can do with.
@@ -9,18 +8,12 @@ pub(super) struct Survey {
     pub tinted: bool,
     pub tints_mix_channels: bool,
     pub least_scale: f32,
-    pub needs: Needs,
+    pub has_links: bool,
 }
 
 impl Default for Survey {
     fn default() -> Self {
-        Self {
-            is_sharp: true,
-            tinted: false,
-            tints_mix_channels: false,
-            least_scale: f32::MAX,
-            needs: Needs::default(),
-        }
+        Self { is_sharp: true, tinted: false, tints_mix_channels: false, least_scale: f32::MAX, has_links: false }
     }
 }
 

@@ -107,7 +107,10 @@ impl View {
     /// Sets the tint that follows each sprite's own. Fails if it names a range that no pack of the store has.
     pub fn set_tint(&mut self, store: &Store, tint: &Tint) -> Result<()> {
         let number = |name| {
-            store.ranges.number(RangeKey::of(name)).ok_or_else(|| Error::unknown("range", name, store.range_names()))
+            store
+                .ranges
+                .number(RangeKey::of(name))
+                .ok_or_else(|| Error::unknown("range", name, store.packs().range_names()))
         };
         self.tint_range = tint.range().map(number).transpose()?.map(|number| (number, store.ranges.hold(number)));
         self.tint.clone_from(tint);
@@ -153,7 +156,7 @@ impl View {
         }
         let survey = sprites.survey;
         // A reload can change what a frame needs.
-        let needs = if sprites.packs_serial == store.packs_serial { survey.needs } else { store.needs };
+        let links = if sprites.packs_serial == store.packs_serial { survey.has_links } else { store.has_links };
         let is_sharp = survey.is_sharp && self.axis().contains(&0.0) && zoom.fract() == 0.0;
         let least_scale = survey.least_scale * zoom.abs();
         let sampling = match self.filter {
@@ -168,7 +171,7 @@ impl View {
             sprite_tints: survey.tinted,
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
-            links: needs.links(),
+            links,
             vision: store.scheme.vision.is_some(),
         };
         let instances = if self.culled_for != Some((self.camera, sprites.serial, store.packs_serial)) {

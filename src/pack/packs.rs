@@ -1,5 +1,5 @@
 use super::{Animation, AnimationId, Frame, FrameId, Pack, PackId};
-use crate::{Error, Palette, Result};
+use crate::{Error, Palette, Range, Result};
 
 /// Several packs, for animating, picking and baking whichever an id belongs to. A renderer has one
 /// of those that it has loaded.
@@ -58,6 +58,10 @@ impl Packs {
 
     pub(crate) fn palettes(&self) -> impl Iterator<Item = &Palette> + Clone {
         self.iter().map(Pack::palette)
+    }
+
+    pub(crate) fn range_names(&self) -> impl Iterator<Item = &str> {
+        self.palettes().flat_map(Palette::ranges).map(Range::name)
     }
 
     pub(crate) fn missing() -> Error {
