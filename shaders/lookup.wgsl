@@ -18,6 +18,10 @@ struct PalswapLayout {
     // Whether the scheme simulates colour blindness, and if so what that does to linear RGB.
     simulates: u32,
     vision: mat3x3f,
+    // The reduced pictures, and the count of chains in their table.
+    reduced_start: u32,
+    reduced_chains: u32,
+    padding: vec2u,
 }
 
 @group(PALSWAP_GROUP) @binding(0) var<uniform> palswap_layout: PalswapLayout;
@@ -52,6 +56,8 @@ struct PalswapFrame {
     // The rectangle left after trimming. It is empty if the frame is.
     art_min: vec2f,
     art_max: vec2f,
+    // Which edges may meet a neighbour's, in the bit fields of src/layout/fields.rs.
+    edges: u32,
 }
 
 fn palswap_wrap(address: u32) -> vec2u {
@@ -101,6 +107,7 @@ fn palswap_frame(slot: u32, row: u32) -> PalswapFrame {
     frame.pivot = (vec2f(palswap_halves(shape.w)) - 32768.0) * 0.5;
     frame.art_min = vec2f(palswap_halves(shape.y));
     frame.art_max = frame.art_min + vec2f(art_size);
+    frame.edges = data.w;
     return frame;
 }
 

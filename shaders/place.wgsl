@@ -1,10 +1,12 @@
 // The sprite pipeline's vertex stage. It reads the records of src/layout/record.rs.
 
-// The widest footprint, in texels: exact down to 1/8 scale, and never more than 9x9 taps.
-const MAX_FOOTPRINT = 8.0;
+// The widest footprint without a reduced picture, in texels. It bounds the taps of one pixel.
+const MAX_FOOTPRINT = 64.0;
 const FAR = 1e6;
 // In pixels. It settles which texel a pixel takes when its centre falls between two.
 const NUDGE = 1.0 / 64.0;
+// The same for a sprite that is cut out. It is no simple fraction, so that no zoom makes it whole texels.
+const HAIR = 0.0113;
 const FRAME_PIVOT = 0xffffffffu;
 
 const NO_POSE = vec4u(0x3f800000u, 0x3f800000u, 0u, 0u);
@@ -19,12 +21,13 @@ fn rotate(v: vec2f, axis: vec2f) -> vec2f {
 }
 
 // The cosine and sine, by their series about the nearest quarter turn. Those turns come out exact,
-// and the rest within 4e-5, which a GPU's own sine does not promise.
+// and the rest within 1e-6, which a GPU's own sine does not promise.
 fn axis_of(turn: u32) -> vec2f {
     let quarters = (turn + 0x2000u) >> 14u;
     let x = f32(i32(turn) - i32(quarters << 14u)) * (6.28318531 / 65536.0);
     let y = x * x;
-    let axis = vec2f(1.0 + y * (y * (1.0 / 24.0 - y * (1.0 / 720.0)) - 0.5), x + x * y * (y * (1.0 / 120.0) - 1.0 / 6.0));
+    let cosine = 1.0 + y * (y * (1.0 / 24.0 + y * (y * (1.0 / 40320.0) - 1.0 / 720.0)) - 0.5);
+    let axis = vec2f(cosine, x + x * y * (y * (1.0 / 120.0 - y * (1.0 / 5040.0)) - 1.0 / 6.0));
     return select(axis, vec2f(-axis.y, axis.x), flag(quarters, 0u)) * select(1.0, -1.0, flag(quarters, 1u));
 }
 
@@ -46,6 +49,21 @@ fn group_of(instance: u32) -> u32 {
     return select(instance, palswap_halves(pair)[place % 2u], instance >= LISTED);
 }
 
+fn sides(word: u32, field: vec2u) -> vec4<bool> {
+    return (vec4u(word >> field.x) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
+}
+
+// The sides on which the frame is taken to go on in a neighbour. See src/layout/edges.rs.
+fn tiled_sides(frame: PalswapFrame, scale: vec2f) -> vec4<bool> {
+    let art = frame.art_max - frame.art_min;
+    let size = art * max(abs(scale), vec2f(1.0));
+    let width = min(size.x, size.y);
+    let is_thin = width < 4.0 || (width < 8.0 && max(size.x, size.y) >= width * 3.0);
+    // On a large sprite a hard edge changes too little of the whole to flicker.
+    let is_large = art * abs(scale * view.zoom) >= vec2f(16.0);
+    return (sides(frame.edges, PALSWAP_FILLED) | (sides(frame.edges, PALSWAP_REACHED) & is_large.xyxy)) & vec4<bool>(!is_thin);
+}
+
 fn place(instance: u32, vertex: u32) -> Varyings {
     let at = palswap_wrap(group_of(instance) * GROUP + (vertex >> 2u));
     let base = textureLoad(instances, at, 0, 0);
@@ -58,11 +76,19 @@ fn place(instance: u32, vertex: u32) -> Varyings {
         cut = textureLoad(instances, at, 2, 0);
     }
 
-    let frame = palswap_frame(palswap_bits(base.z, PALSWAP_SLOT), palswap_bits(base.w, PALSWAP_ROW));
+    let slot = palswap_bits(base.z, PALSWAP_SLOT);
+    let row = palswap_bits(base.w, PALSWAP_ROW);
+    let frame = palswap_frame(slot, row);
     let flip = vec2<bool>(flag(base.z, PALSWAP_FLIP.x), flag(base.z, PALSWAP_FLIP.x + 1u));
     let pivot = bitcast<vec2f>(select(cut.xy, bitcast<vec2u>(frame.pivot), cut.x == FRAME_PIVOT));
     let scale = bitcast<vec2f>(pose.xy);
+    let screen_scale = scale * view.zoom;
     let turn = pose.w & 0xffffu;
+    let own_axis = axis_of(turn);
+    let axis = rotate(own_axis, view.axis);
+    let is_upright = axis.x * axis.y == 0.0;
+    let is_turned = (turn & 0x3fffu) != 0u;
+    let is_shaped = flag(frame.edges, PALSWAP_SHAPED.x) && !is_turned;
     let opacity = f32(palswap_bits(base.w, PALSWAP_OPACITY)) / 255.0;
 
     let crop = min(vec4f(vec4u(palswap_halves(cut.z), palswap_halves(cut.w))), frame.size.xyxy);
@@ -70,28 +96,43 @@ fn place(instance: u32, vertex: u32) -> Varyings {
 
     var out: Varyings;
     var quad = art;
+    // What the filter reads, and its texels for each of the art's.
+    var picture = Picture(0u, vec2u(art.zw - art.xy));
+    var reduction = vec2f(1.0);
+    if SOME_REDUCED && all(cut.zw == NO_CUT.zw) && !flag(base.z, PALSWAP_HAS_REACH.x) {
+        let found = find_picture(slot, row, scale);
+        if found.start != 0u {
+            reduction = vec2f(found.size) / vec2f(picture.size);
+            picture = found;
+        }
+    }
     if FILTERED {
-        // Art that reaches the edge of its frame or crop is taken to go on in a neighbour. Such an
-        // edge stays hard, because two half-covered pixels would leave a seam between tiles.
-        let hard = (art == crop) & vec4<bool>((turn & 0x3fffu) == 0u);
-        out.window = select(vec4f(-FAR, -FAR, FAR, FAR), art - art.xyxy, hard);
-        out.footprint = clamp(1.0 / abs(scale * view.zoom), vec2f(max(view.min_footprint, 1e-3)), vec2f(MAX_FOOTPRINT));
+        // The filter stops at an edge that meets a neighbour, because two half-covered pixels would leave a seam.
+        let is_cropped = (art == crop) & (crop != vec4f(0.0, 0.0, frame.size));
+        let hard = is_cropped | (tiled_sides(frame, scale) & vec4<bool>(!is_turned));
+        out.window = select(vec4f(-FAR, -FAR, FAR, FAR), vec4f(0.0, 0.0, vec2f(picture.size)), hard);
+        let footprint = clamp(1.0 / abs(screen_scale), vec2f(max(view.min_footprint, 1e-3)), vec2f(select(FAR, MAX_FOOTPRINT, picture.start == 0u)));
         // Half the footprint, and room for corners to move. With MSAA, a pixel whose centre needs shading
         // must be covered whole.
-        let margin = out.footprint * select(0.5625, 1.25, MULTISAMPLED);
-        quad = select(art + vec4f(-margin, margin), art, hard);
+        let margin = footprint * select(0.5625, 1.25, MULTISAMPLED);
+        // Under a turned camera, a corner on a larger tile's edge could leave a crack. Opaque tiles overlap it.
+        let is_opaque = flag(frame.edges, PALSWAP_OPAQUE.x) && opacity > 0.999 && !flag(base.z, PALSWAP_ADDITIVE.x);
+        let overlap = select(vec2f(0.0), 0.1 / abs(screen_scale), is_opaque && !is_upright && !any(is_cropped));
+        quad = art + select(margin.xyxy, overlap.xyxy, hard & vec4<bool>(!is_turned)) * vec4f(-1.0, -1.0, 1.0, 1.0);
+
+        let nudge = select(rotate(vec2f(HAIR), vec2f(own_axis.x, -own_axis.y)), vec2f(HAIR), is_turned) / screen_scale;
+        let is_cut_out = is_shaped || (is_turned && any(is_cropped));
+        let hair = select(vec2f(0.0), select(nudge, -nudge, flip), CUTS_OUT && is_cut_out);
+        out.footprint_nudge = vec4f(footprint, hair) * reduction.xyxy;
+        out.picture = vec4u(picture.start, picture.size.y, dot(vec2u(art.zw - art.xy), vec2u(1u, 1u << 16u)), u32(is_shaped));
     }
     let point = select(quad.xy, quad.zw, vec2<bool>(flag(vertex, 0u), flag(vertex, 1u)));
 
     // The camera comes off first, while the numbers are still exact.
     let position = bitcast<vec2f>(base.xy) - view.center;
-    let own_axis = axis_of(turn);
-    let axis = rotate(own_axis, view.axis);
     let local = (select(point, frame.size - point, flip) - pivot) * scale;
     var screen = rotate(position + rotate(local, own_axis), view.axis) + view.middle;
 
-    let is_upright = axis.x * axis.y == 0.0;
-    let screen_scale = scale * view.zoom;
     let is_smooth = view.min_footprint > 0.0;
     if is_upright && !is_smooth {
         // Each axis goes by itself, so that a nine-slice's stretched edges stay in line with its corners.
@@ -102,8 +143,8 @@ fn place(instance: u32, vertex: u32) -> Varyings {
     }
     // A rasteriser may move corners to a sixteenth of a pixel, and would drag the art along. So they
     // are moved here, and the point with them. Tiles under a turned camera keep their exact corners,
-    // which may lie on a neighbour's edge, and so do edges that MSAA is to smooth.
-    var corner = select(round(screen * 16.0) / 16.0, screen, (turn & 0x3fffu) == 0u);
+    // which they share with their neighbours, and so do edges that MSAA is to smooth.
+    var corner = select(round(screen * 16.0) / 16.0, screen, !is_turned && !is_shaped);
     if is_upright && !(MULTISAMPLED && is_smooth) {
         corner = nearest_corner(screen);
     }
@@ -112,7 +153,7 @@ fn place(instance: u32, vertex: u32) -> Varyings {
     let visible = all(art.xy < art.zw) && opacity > 0.0 && all(screen_scale != vec2f(0.0));
     out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(clip, f32(pose.w >> 16u) / 65535.0, 1.0), visible);
 
-    out.point_last = vec4f(point + select(slide, -slide, flip) - 0.5, art.zw - 1.0) - art.xyxy;
+    out.point_last = vec4f((point - art.xy + select(slide, -slide, flip)) * reduction - 0.5, vec2f(picture.size) - 1.0);
     out.texels = frame.image.texels;
     out.texels.x += dot(vec2u(art.xy), out.texels.yz);
     out.entries_opacity = vec4u(frame.image.entries.xyz, bitcast<u32>(select(opacity, -opacity, flag(base.z, PALSWAP_ADDITIVE.x))));

@@ -1,15 +1,31 @@
-// The sprite pipeline's fragment stage.
+// The sprite pipeline's fragment stage. Its colours are premultiplied, and in the target's space.
 
-// The texel nearest to a point on the art: tinted, in the target's space, premultiplied and weighted.
+fn image_of(in: Varyings) -> PalswapImage {
+    return PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
+}
+
+// The tinted colour of the texel nearest to a point, times a weight.
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
-    let image = PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
-    let index = palswap_index(image, vec2u(vec2i(point + 0.5)));
-    let color = palswap_true_color(image, index);
+    let texel = vec2u(vec2i(point + 0.5));
+    var image = image_of(in);
+    var index = texel.x * in.picture.y + texel.y;
+    // A reduced picture is an image with a fixed colour for each of its texels.
+    if ALL_REDUCED || (SOME_REDUCED && in.picture.x != 0u) {
+        image.entries = vec4u(0xffffffffu, in.picture.x, 0u, 0u);
+    } else {
+        index = palswap_index(image, texel);
+    }
+    var color: vec4f;
+    if ALL_REDUCED {
+        color = palswap_entry(in.picture.x + index);
+    } else {
+        color = palswap_true_color(image, index);
+    }
     var rgb = color.rgb;
     if SPRITE_TINTS || BATCH_TINT {
         let first = Tint(bitcast<vec3f>(in.slope_rule.xyz), bitcast<vec3f>(in.offset_ranges.xyz), in.slope_rule.w);
         var range = 0u;
-        if tint_range(first.rule | view.tint_rule) != 0u {
+        if !ALL_REDUCED && tint_range(first.rule | view.tint_rule) != 0u {
             range = palswap_range(image, index);
         }
         rgb = tinted(rgb, range, first);
@@ -21,42 +37,71 @@ fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     if LINEAR_TARGET {
         rgb = palswap_linear_from_encoded(rgb);
     }
-    let opacity = bitcast<f32>(in.entries_opacity.w) * color.a * weight;
-    return vec4f(rgb * abs(opacity), max(opacity, 0.0));
+    return vec4f(rgb, 1.0) * (color.a * weight);
 }
 
-// The mean of the art over the pixel's footprint: one tap where that lies within a texel, and a
-// tap for each texel that it touches beyond.
-fn area(in: Varyings) -> vec4f {
+// The two corners of the pixel's footprint, within the window.
+fn covered(in: Varyings) -> vec4f {
     let center = clamp(in.point_last.xy + 0.5, in.window.xy, in.window.zw);
-    let low = max(center - in.footprint * 0.5, in.window.xy);
-    let high = min(center + in.footprint * 0.5, in.window.zw);
-    // A sliver too thin to see is not worth a tap.
-    let sliver = min(in.footprint, vec2f(1.0)) / 1024.0;
-    let first = max(floor(low + sliver), vec2f(0.0));
-    let end = min(high - sliver, round(in.point_last.zw) + 1.0);
+    let reach = in.footprint_nudge.xy * 0.5;
+    return vec4f(max(center - reach, in.window.xy), min(center + reach, in.window.zw));
+}
 
+// The mean of the art over the pixel's footprint, with a tap for each texel that it touches.
+fn area(in: Varyings) -> vec4f {
+    let box = covered(in);
+    // A sliver too thin to see is not worth a tap.
+    let sliver = min(in.footprint_nudge.xy, vec2f(1.0)) / 1024.0;
+    let last = round(in.point_last.zw);
+    let first = clamp(floor(box.xy + sliver), vec2f(0.0), last);
+    let end = min(box.zw - sliver, last + 1.0);
+
+    // Testing only at the end is much faster on software drivers. Off the art, the first tap has no weight.
     var sum = vec4f(0.0);
     var texel = first;
-    while all(texel < end) {
-        let cover = min(texel + 1.0, high) - max(texel, low);
+    loop {
+        let cover = max(min(texel + 1.0, box.zw) - max(texel, box.xy), vec2f(0.0));
         sum += tap(in, texel, cover.x * cover.y);
         texel = select(vec2f(first.x, texel.y + 1.0), vec2f(texel.x + 1.0, texel.y), texel.x + 1.0 < end.x);
+        if !(texel.y < end.y) {
+            break;
+        }
     }
-    return sum / ((high.x - low.x) * (high.y - low.y));
+    return sum / ((box.z - box.x) * (box.w - box.y));
 }
 
-// What `area` gives when the footprint is at most one texel, without its loop.
+// What `area` gives when the footprint touches at most two texels each way, without its loop.
 fn four_taps(in: Varyings) -> vec4f {
-    let point = clamp(in.point_last.xy, in.window.xy, in.window.zw - 1.0);
-    let corner = floor(point);
-    let beyond = saturate((point - corner - 0.5) / in.footprint + 0.5);
+    let box = covered(in);
+    let last = round(in.point_last.zw);
+    let first = clamp(floor(box.xy), vec2f(0.0), last);
     // The two columns and the two rows, each with its weight, which is 0 off the art.
-    let wanted = vec4f(corner, corner + 1.0);
-    let at = clamp(wanted, vec4f(0.0), round(in.point_last.zw).xyxy);
-    let weight = select(vec4f(0.0), vec4f(1.0 - beyond, beyond), at == wanted);
-    let share = weight.xzxz * weight.yyww;
+    let at = vec4f(first, min(first + 1.0, last));
+    let weight = max(min(box.zwzw, at + 1.0) - max(box.xyxy, vec4f(first, first + 1.0)), vec4f(0.0));
+    let share = weight.xzxz * weight.yyww / ((box.z - box.x) * (box.w - box.y));
     return tap(in, at.xy, share.x) + tap(in, at.zy, share.y) + tap(in, at.xw, share.z) + tap(in, at.zw, share.w);
+}
+
+// The alpha of a sprite that is cut out, at one point: none beyond its window, and for a shaped tile its texel's.
+fn alpha_at(in: Varyings, point: vec2f, mean: f32) -> f32 {
+    var alpha = mean;
+    if in.picture.w != 0u {
+        let size = vec2f(palswap_halves(in.picture.z));
+        let texel = floor(point * size / (round(in.point_last.zw) + 1.0));
+        let on_art = clamp(texel, vec2f(0.0), size - 1.0);
+        alpha = select(0.0, palswap_true_color(image_of(in), palswap_index(image_of(in), vec2u(on_art))).a, all(texel == on_art));
+    }
+    return select(0.0, alpha, all(point >= in.window.xy) && all(point < in.window.zw));
+}
+
+// Gives the whole pixel to the one sprite that lies under its centre, where no edge of a quad can.
+// Rounding could leave a pixel to neither neighbour, so opaque ones overlap by a hair.
+fn cut_out(in: Varyings, mean: vec4f, opacity: f32) -> vec4f {
+    let nudge = in.footprint_nudge.zw;
+    let ahead = alpha_at(in, in.point_last.xy + 0.5 + nudge, mean.a);
+    let behind = alpha_at(in, in.point_last.xy + 0.5 - nudge, mean.a);
+    let alpha = select(ahead, behind, behind * opacity > 0.999);
+    return mean * select(alpha / max(mean.a, 1e-12), 1.0, nudge.x == 0.0);
 }
 
 fn shade(in: Varyings) -> vec4f {
@@ -68,8 +113,15 @@ fn shade(in: Varyings) -> vec4f {
     } else {
         color = tap(in, clamp(in.point_last.xy, vec2f(0.0), in.point_last.zw), 1.0);
     }
-    if DISCARD_CLEAR && all(color == vec4f(0.0)) {
+    let opacity = bitcast<f32>(in.entries_opacity.w);
+    if CUTS_OUT {
+        color = cut_out(in, color, opacity);
+    }
+    if DISCARD_CLEAR && color.a == 0.0 {
         discard;
     }
-    return color;
+    if STRAIGHT_ALPHA {
+        return vec4f(color.rgb / color.a, color.a * abs(opacity));
+    }
+    return color * vec4f(vec3f(abs(opacity)), max(opacity, 0.0));
 }

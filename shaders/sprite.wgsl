@@ -1,13 +1,17 @@
 // The sprite pipeline: its settings, what passes between its stages, and its entry points.
-// It is one module with lookup.wgsl, tint.wgsl, place.wgsl and shade.wgsl, which src/layout/shader.rs joins.
+// It is one module with every file here but export.wgsl, which src/layout/shader.rs joins.
 
 // Set by the target.
 override LINEAR_TARGET: bool;
 override MULTISAMPLED: bool;
 override DISCARD_CLEAR: bool;
+override STRAIGHT_ALPHA: bool;
 // Set by what the batch holds, so that it pays only for what it uses.
 override FILTERED: bool;
 override FOUR_TAPS: bool;
+override SOME_REDUCED: bool;
+override ALL_REDUCED: bool;
+override CUTS_OUT: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
 
@@ -30,7 +34,7 @@ struct View {
 @group(DRAW_GROUP) @binding(0) var<uniform> view: View;
 @group(DRAW_GROUP) @binding(1) var instances: texture_2d_array<u32>;
 
-// Lengths are in texels, from the top left corner of the art that is drawn.
+// Lengths are in texels, from the top left corner of the art that is drawn, or of its reduced picture.
 struct Varyings {
     @builtin(position) position: vec4f,
     // The point, less a half so that texel centres are whole numbers. Then the last texel.
@@ -43,7 +47,10 @@ struct Varyings {
     @location(4) @interpolate(flat, either) offset_ranges: vec4u,
     // The filter stops at these edges. Beyond the others it sees transparency.
     @location(5) @interpolate(flat, either) window: vec4f,
-    @location(6) @interpolate(flat, either) footprint: vec2f,
+    // A pixel's size. Then a hair's breadth if the sprite is cut out, or else 0.
+    @location(6) @interpolate(flat, either) footprint_nudge: vec4f,
+    // The reduced picture's start and height. Then the art's size, and whether it is a shaped tile.
+    @location(7) @interpolate(flat, either) picture: vec4u,
 }
 
 // Each varying costs time for every triangle, even if it is unused. So a batch with no filtering
@@ -88,10 +95,10 @@ fn fragment_filtered(v: Varyings) -> @location(0) vec4f {
 
 @fragment
 fn fragment_tinted(v: TintedVaryings) -> @location(0) vec4f {
-    return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, vec4f(), vec2f()));
+    return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, vec4f(), vec4f(), vec4u()));
 }
 
 @fragment
 fn fragment_plain(v: PlainVaryings) -> @location(0) vec4f {
-    return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, vec4u(), vec4u(), vec4f(), vec2f()));
+    return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, vec4u(), vec4u(), vec4f(), vec4f(), vec4u()));
 }

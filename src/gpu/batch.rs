@@ -3,7 +3,7 @@ use std::{borrow::Borrow, sync::Arc};
 use super::{device::Texture, pipelines::Pipelines, renderer::Renderer, wgpu};
 use crate::{
     Camera, Filter, Result, Sprite, Tint,
-    layout::{Spares, Sprites, View},
+    layout::{Output, Spares, Sprites, View},
 };
 
 /// The sprites of one draw call, from any loaded packs, with their camera.
@@ -131,11 +131,15 @@ impl Renderer {
     ///
     /// A batch that is empty, or was last prepared with another renderer, draws nothing.
     pub fn render(&self, batch: &Batch, pass: &mut wgpu::RenderPass<'_>) {
+        self.render_as(batch, self.pipelines.target.output(), pass);
+    }
+
+    pub(super) fn render_as(&self, batch: &Batch, output: Output, pass: &mut wgpu::RenderPass<'_>) {
         let draw =
             batch.view.draw(&self.store, &batch.sprites).filter(|_| Arc::ptr_eq(&batch.pipelines, &self.pipelines));
         let group = batch.bindings.current().and_then(|binding| binding.group.as_ref());
         if let (Some(draw), Some((group, _))) = (draw, group) {
-            self.record(draw, group, pass);
+            self.record(draw, &batch.sprites, group, output, pass);
             let in_use = [batch.sprites.in_use(), batch.textures.in_use(), batch.bindings.in_use()];
             pass.on_submitted_work_done(move || drop(in_use));
         }

@@ -1,10 +1,11 @@
 use super::{
+    batch::Batch,
     compat,
     device::{Gpu, Texture},
     renderer::Renderer,
     wgpu,
 };
-use crate::{Color, Error, Image, Pack, Result, color::unit, limits};
+use crate::{Color, Error, Image, Pack, Result, color::unit, layout::Output, limits};
 
 /// A device with no window, for rendering to an [`Image`] in tools, tests and servers.
 ///
@@ -39,6 +40,24 @@ impl Offscreen {
 
     /// Clears a target to `background`, lets `draw` record into its pass, and reads it back.
     pub fn render(
+        &self,
+        size: [u32; 2],
+        background: Color,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> Result<Image> {
+        let mut image = self.read_pass(size, background, draw)?;
+        image.pixels_mut().iter_mut().for_each(|pixel| *pixel = straight(*pixel));
+        Ok(image)
+    }
+
+    /// Draws a batch on a clear target, where each sprite replaces what is under it. Faint pixels so keep
+    /// their exact colours, which blending at 8 bits loses. The renderer is one from [`renderer`](Self::renderer).
+    pub fn render_unblended(&self, size: [u32; 2], renderer: &Renderer, batch: &Batch) -> Result<Image> {
+        let output = Output { is_unblended: true, ..Output::default() };
+        self.read_pass(size, Color::CLEAR, |pass| renderer.render_as(batch, output, pass))
+    }
+
+    fn read_pass(
         &self,
         [width, height]: [u32; 2],
         background: Color,
@@ -103,7 +122,7 @@ impl Offscreen {
         outcome.recv().map_err(device_error)?.map_err(device_error)?;
         let mapped = compat::mapped(&readback).map_err(device_error)?;
         let pixels: &[Color] = bytemuck::cast_slice(&mapped);
-        Ok(Image::from_fn(width, height, |x, y| straight(pixels[(y * (stride / 4) + x) as usize])))
+        Ok(Image::from_fn(width, height, |x, y| pixels[(y * (stride / 4) + x) as usize]))
     }
 }
 

@@ -5,7 +5,7 @@ use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
 use super::{device::Gpu, target::Target, wgpu};
 use crate::{
     Error, Result,
-    layout::{self, Variant},
+    layout::{self, Output, Variant},
 };
 
 /// What every variant of the sprite pipeline shares.
@@ -48,10 +48,10 @@ impl Pipelines {
         pipelines.check_target(gpu).map(|()| pipelines)
     }
 
-    pub fn compile(&self, gpu: &Gpu, variant: Variant, is_paged: bool) -> wgpu::RenderPipeline {
-        let ([vertex, fragment], constants) = (variant.entry_points(), variant.constants(self.target.output(is_paged)));
+    pub fn compile(&self, gpu: &Gpu, variant: Variant, output: Output) -> wgpu::RenderPipeline {
+        let ([vertex, fragment], constants) = (variant.entry_points(), variant.constants(output));
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = (!output.is_unblended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("palswap sprites"),
             layout: Some(&self.layout),
@@ -86,7 +86,7 @@ impl Pipelines {
             return Ok(());
         }
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        self.compile(gpu, Variant::default(), false);
+        self.compile(gpu, Variant::default(), self.target.output());
         let cause = match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(error) => error.map(|error| error.to_string()),
             // A browser answers later, and offers only what is promised.

@@ -6,7 +6,7 @@ use std::{
 use super::{device::Gpu, pipelines::Pipelines, tables::Tables, target::Target, wgpu};
 use crate::{
     FrameId, Look, LookId, Pack, PackId, Packs, Result, Scheme,
-    layout::{Draw, Mirror, Store, Variant},
+    layout::{Draw, Mirror, Output, Sprites, Store, Variant},
 };
 
 /// Holds packs and looks on the GPU, and draws [`Batch`](super::Batch)es into the caller's render pass.
@@ -25,9 +25,10 @@ pub struct Renderer {
 
 #[derive(Debug, Default)]
 struct Drawing {
+    mirror: Mirror,
     tables: Tables,
-    /// By variant, and by whether the atlas is paged. Each is compiled on first use.
-    compiled: HashMap<(Variant, bool), wgpu::RenderPipeline>,
+    /// Each is compiled on first use.
+    compiled: HashMap<(Variant, Output), wgpu::RenderPipeline>,
     draw_calls: u64,
 }
 
@@ -35,7 +36,7 @@ struct Drawing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The size of all its textures, padding and spare palette rows included.
+    /// The size of all its textures, with padding, spare palette rows and reduced pictures.
     pub texture_bytes: u64,
     /// Live looks, besides the default.
     pub looks: usize,
@@ -119,18 +120,20 @@ impl Renderer {
 
     /// Compiles every variant of the shader for these packs and this scheme now, so that the first tint or zoom in play does not wait for one.
     pub fn compile_pipelines(&self) {
-        let mut drawing = self.up_to_date().0;
-        Variant::all(&self.store).into_iter().for_each(|variant| _ = self.pipeline(&mut drawing, variant));
+        let mut drawing = self.up_to_date();
+        Variant::all(&self.store)
+            .into_iter()
+            .for_each(|variant| _ = self.pipeline(&mut drawing, variant, self.pipelines.target.output()));
     }
 
     /// Sizes and counts.
     pub fn stats(&self) -> Stats {
-        let drawing = self.up_to_date().0;
+        let drawing = self.up_to_date();
         Stats {
-            texture_bytes: drawing.tables.mirror.texture_bytes(),
+            texture_bytes: drawing.mirror.texture_bytes(),
             looks: self.store.look_count(),
             draw_calls: drawing.draw_calls,
-            palette_bytes_uploaded: drawing.tables.mirror.palette_bytes_written(),
+            palette_bytes_uploaded: drawing.mirror.palette_bytes_written(),
         }
     }
 
@@ -149,7 +152,9 @@ impl Renderer {
     /// every loaded pack, and it fails unless `pack` is one. Ask again for each pass, because adding
     /// packs or looks can replace them.
     pub fn bind_group(&self, pack: PackId) -> Result<wgpu::BindGroup> {
-        self.packs().get(pack).map(|_| self.up_to_date().1)
+        self.packs()
+            .get(pack)
+            .map(|_| self.up_to_date().tables.bind_group(&self.gpu, &self.pipelines.store_layout).clone())
     }
 
     /// The slot and row to pass to `palswap_frame` in a shader of your own. Ask again after unloading its pack.
@@ -157,28 +162,36 @@ impl Renderer {
         self.store.address(frame, look)
     }
 
-    pub(super) fn record(&self, draw: Draw, batch: &wgpu::BindGroup, pass: &mut wgpu::RenderPass<'_>) {
-        let (mut drawing, tables) = self.up_to_date();
-        pass.set_pipeline(self.pipeline(&mut drawing, draw.variant));
-        pass.set_bind_group(0, &tables, &[]);
+    pub(super) fn record(
+        &self,
+        mut draw: Draw,
+        sprites: &Sprites,
+        batch: &wgpu::BindGroup,
+        output: Output,
+        pass: &mut wgpu::RenderPass<'_>,
+    ) {
+        let drawing = &mut *self.drawing();
+        drawing
+            .mirror
+            .update_for(&self.store, sprites, &mut draw, output, |change| drawing.tables.apply(&self.gpu, change));
+        pass.set_pipeline(self.pipeline(drawing, draw.variant, output));
+        pass.set_bind_group(0, drawing.tables.bind_group(&self.gpu, &self.pipelines.store_layout), &[]);
         pass.set_bind_group(1, batch, &[]);
         pass.set_index_buffer(self.pipelines.quads.slice(..), wgpu::IndexFormat::Uint16);
         pass.draw_indexed(0..draw.indices, 0, draw.instances);
         drawing.draw_calls += 1;
     }
 
-    fn pipeline<'a>(&self, drawing: &'a mut Drawing, variant: Variant) -> &'a wgpu::RenderPipeline {
-        let is_paged = drawing.tables.mirror.is_paged();
-        drawing
-            .compiled
-            .entry((variant, is_paged))
-            .or_insert_with(|| self.pipelines.compile(&self.gpu, variant, is_paged))
+    fn pipeline<'a>(&self, drawing: &'a mut Drawing, variant: Variant, mut output: Output) -> &'a wgpu::RenderPipeline {
+        output.is_paged = drawing.mirror.is_paged();
+        drawing.compiled.entry((variant, output)).or_insert_with(|| self.pipelines.compile(&self.gpu, variant, output))
     }
 
-    fn up_to_date(&self) -> (MutexGuard<'_, Drawing>, wgpu::BindGroup) {
+    fn up_to_date(&self) -> MutexGuard<'_, Drawing> {
         let mut drawing = self.drawing();
-        let tables = drawing.tables.update(&self.gpu, &self.store, &self.pipelines.store_layout).clone();
-        (drawing, tables)
+        let Drawing { mirror, tables, .. } = &mut *drawing;
+        mirror.update(&self.store, |change| tables.apply(&self.gpu, change));
+        drawing
     }
 
     fn drawing(&self) -> MutexGuard<'_, Drawing> {

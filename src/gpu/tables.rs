@@ -11,20 +11,18 @@ use super::{
     device::{Gpu, Texture},
     wgpu,
 };
-use crate::layout::{Change, Mirror, Store, Table};
+use crate::layout::{Change, Table};
 
 #[derive(Debug, Default)]
 pub struct Tables {
-    pub mirror: Mirror,
     textures: HashMap<Table, Texture>,
     uniform: Option<wgpu::Buffer>,
     bind_group: Option<wgpu::BindGroup>,
 }
 
 impl Tables {
-    /// Uploads what has changed, and gives the bindings of `shaders/lookup.wgsl`.
-    pub fn update(&mut self, gpu: &Gpu, store: &Store, layout: &wgpu::BindGroupLayout) -> &wgpu::BindGroup {
-        self.mirror.update(store, |change| match change {
+    pub fn apply(&mut self, gpu: &Gpu, change: Change<'_>) {
+        match change {
             Change::Write { table, rectangle } => self.textures[&table].write(gpu, rectangle),
             Change::Create { table, size } => {
                 let (label, format, kind) = match table {
@@ -39,7 +37,11 @@ impl Tables {
                 self.uniform = Some(gpu.buffer("palswap layout", wgpu::BufferUsages::UNIFORM, bytes));
                 self.bind_group = None;
             }
-        });
+        }
+    }
+
+    /// The bindings of `shaders/lookup.wgsl`.
+    pub fn bind_group(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> &wgpu::BindGroup {
         self.bind_group.get_or_insert_with(|| {
             let uniform = self.uniform.as_ref().expect("the first update gives one").as_entire_binding();
             let [atlas, frames, palette] =

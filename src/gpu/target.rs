@@ -23,7 +23,7 @@ impl From<TextureFormat> for Target {
 }
 
 impl Target {
-    pub(super) fn output(&self, is_paged: bool) -> Output {
+    pub(super) fn output(&self) -> Output {
         use TextureFormat::{R16Float, R32Float, Rg11b10Ufloat, Rg16Float, Rg32Float, Rgba16Float, Rgba32Float};
         let is_float = matches!(
             self.format,
@@ -35,7 +35,7 @@ impl Target {
             is_linear: is_float || self.format.remove_srgb_suffix() != self.format,
             is_multisampled: self.samples > 1,
             writes_depth: !self.depth_stencil.as_ref().is_none_or(is_read_only),
-            is_paged,
+            ..Output::default()
         }
     }
 }

@@ -26,8 +26,8 @@ impl Bounds {
         (group * GROUP..(group + 1) * GROUP).filter_map(|place| record::Extent::read(lists, place)).fold(
             Self::EMPTY,
             |bounds, extent| {
-                let [size, pivot] = store.shapes.get(extent.slot).copied().unwrap_or_default();
-                let pivot = extent.pivot.unwrap_or(pivot);
+                let (frame, _) = store.frames.get(extent.slot as usize).copied().unwrap_or_default();
+                let (size, pivot) = (frame.size.map(f32::from), extent.pivot.unwrap_or(frame.pivot()));
                 // The extra texel is for smooth filtering.
                 let [x, y] = [0, 1]
                     .map(|axis| (pivot[axis].abs().max((size[axis] - pivot[axis]).abs()) + 2.0) * extent.scale[axis]);

@@ -46,7 +46,7 @@ macro_rules! fields {
 }
 
 fields! { frame_fields:
-    // A frame's kind. Two bits are spare here, and 15 beside its count of fixed colours.
+    // A frame's kind. Two bits are spare.
     {
         /// The palette address of the frame's first fixed colour.
         FIXED_START = 0, 24;
@@ -56,7 +56,14 @@ fields! { frame_fields:
         /// Whether its swappable indices lead to links, rather than straight to a look's row.
         LINKED = 29, 1;
     }
-    { FIXED_COUNT = 0, 17; }
+    // Its count of fixed colours, and its `Edges`. Five bits are spare.
+    {
+        FIXED_COUNT = 0, 17;
+        REACHED = 17, 4;
+        FILLED = 21, 4;
+        SHAPED = 25, 1;
+        OPAQUE = 26, 1;
+    }
 }
 
 fields! { sprite_fields:
@@ -69,7 +76,13 @@ fields! { sprite_fields:
         HAS_CUT = 24, 1;
         HAS_REACH = 25, 1;
     }
-    // Its colour. Four bits are spare.
+    // What shares a word with the slot in the key of a reduced picture.
+    {
+        LEVEL_X = 20, 5;
+        LEVEL_Y = 25, 5;
+        IS_LINEAR = 30, 1;
+    }
+    // A sprite's colour. Four bits are spare.
     {
         ROW = 0, 17;
         OPERATION = 17, 3;

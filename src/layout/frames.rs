@@ -1,7 +1,8 @@
 //! The frame table, from which the vertex stage gets each sprite's geometry.
 
 use super::{
-    fields::{FIXED_COUNT, FIXED_START, LINKED, NIBBLES, STORED_FLIP, halves},
+    edges::Edges,
+    fields::{FILLED, FIXED_COUNT, FIXED_START, LINKED, NIBBLES, OPAQUE, REACHED, SHAPED, STORED_FLIP, halves},
     loaded::Loaded,
     pages::Pages,
     palette::Sections,
@@ -23,8 +24,8 @@ pub fn records(packs: &[Loaded], all: Sections, atlas: &Pages) -> Vec<Record> {
             links: all.fixed + before.links,
             row: before.row,
         };
-        for (slot, frame) in loaded.frames() {
-            records[slot.number() as usize] = record(frame, loaded, &starts);
+        for ((slot, frame), &edges) in loaded.frames().zip(&loaded.edges) {
+            records[slot.number() as usize] = record(frame, edges, loaded, &starts);
         }
         before = before.with(loaded);
     }
@@ -41,7 +42,7 @@ struct Starts {
     row: usize,
 }
 
-fn record(frame: &Frame, loaded: &Loaded, starts: &Starts) -> Record {
+fn record(frame: &Frame, edges: Edges, loaded: &Loaded, starts: &Starts) -> Record {
     let pivot = halves(frame.pivot.map(|pivot| pivot as u16 ^ 0x8000));
     let Some(art) = frame.art else {
         return [[halves(frame.size), 0, 0, pivot], [0; 4]];
@@ -61,8 +62,12 @@ fn record(frame: &Frame, loaded: &Loaded, starts: &Starts) -> Record {
         | STORED_FLIP.of(art.flip.0.into())
         | LINKED.of(is_linked.into());
     let swappable = if is_linked { starts.links } else { starts.row } as u32 + image.swappable.start;
+    let edges = REACHED.of(edges.reached)
+        | FILLED.of(edges.filled)
+        | SHAPED.of(edges.is_shaped.into())
+        | OPAQUE.of(edges.is_opaque.into());
     [
         [halves(frame.size), halves(art.offset), halves(image.size), pivot],
-        [origin, kind, swappable, FIXED_COUNT.of(image.fixed.len)],
+        [origin, kind, swappable, FIXED_COUNT.of(image.fixed.len) | edges],
     ]
 }

@@ -1,5 +1,6 @@
 use super::{
     atlas,
+    edges::Edges,
     hold::{Hold, next_serial},
     slots::Slots,
 };
@@ -18,24 +19,36 @@ pub struct Loaded {
     pub atlas_words: usize,
     /// By sheet and frame. A reload only adds slots, so prepared batches stay right.
     pub slots: Vec<Vec<Slot>>,
+    /// In the order of [`frames`](Self::frames).
+    pub edges: Vec<Edges>,
     pub hold: Hold,
 }
 
-/// A frame's place in the table, and whether it draws through links. It is one word, because every sprite reads one.
-#[derive(Clone, Copy, Debug)]
+/// A frame's place in the table, and what it needs of the shader. It is one word, because every sprite reads one.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Slot(u32);
 
 const LINKS: u32 = 1 << 31;
+const SHAPED: u32 = 1 << 30;
 
 impl Slot {
     #[inline]
     pub fn number(self) -> u32 {
-        self.0 & !LINKS
+        self.0 & !(LINKS | SHAPED)
     }
 
+    /// One that needs what either does. Its number means nothing.
     #[inline]
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn has_links(self) -> bool {
         self.0 & LINKS != 0
+    }
+
+    pub fn is_shaped(self) -> bool {
+        self.0 & SHAPED != 0
     }
 }
 
@@ -52,6 +65,7 @@ impl Loaded {
             addresses,
             atlas_words,
             slots: Vec::new(),
+            edges: Vec::new(),
             hold,
         }
     }
@@ -73,7 +87,9 @@ impl Loaded {
             slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot(free.take()));
             for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
                 let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
-                *slot = Slot(slot.number() | if links { LINKS } else { 0 });
+                let edges = Edges::of(&self.pack, frame);
+                *slot = Slot(slot.number() | if links { LINKS } else { 0 } | if edges.is_shaped { SHAPED } else { 0 });
+                self.edges.push(edges);
             }
         }
     }

@@ -34,6 +34,7 @@
 
 mod atlas;
 mod cull;
+mod edges;
 #[macro_use]
 mod fields;
 mod frames;
@@ -45,6 +46,7 @@ mod pages;
 mod palette;
 mod ranges;
 mod record;
+mod reduced;
 mod rows;
 mod shader;
 mod slots;

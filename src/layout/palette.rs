@@ -1,7 +1,7 @@
 //! The parts of the palette texture. Each holds every pack's share, in turn.
 //!
 //! ```text
-//! fixed colours | links | range numbers: cycling, row | each look's row | each look's cycling shades
+//! fixed colours | links | range numbers: cycling, row | each look's row | each look's cycling shades | reduced pictures
 //! ```
 //!
 //! An index leads to a fixed colour, to a place in the look's row, or to a link. A link is a column

@@ -1,12 +1,13 @@
 //! A sprite as the vertex stage reads it: up to four records. Twin of `place` in `shaders/place.wgsl`.
 
-use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_POSE, OPACITY, OPERATION, ROW, SLOT, halves};
+use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_POSE, HAS_REACH, OPACITY, OPERATION, ROW, SLOT, halves};
 use crate::Sprite;
 
 pub type Record = [u32; 4];
 
 /// A NaN, which no sprite that is drawn has as its own pivot.
 const FRAME_PIVOT: u32 = u32::MAX;
+const NO_CUT: Record = [FRAME_PIVOT, FRAME_PIVOT, 0, u32::MAX];
 
 /// What every sprite has.
 #[derive(Clone, Copy)]
@@ -55,23 +56,30 @@ pub fn cut(sprite: &Sprite) -> Option<Record> {
     })
 }
 
-/// What decides where a sprite can show, read back from its records.
+/// What decides where a sprite can show, and with which picture, read back from its records.
 pub struct Extent {
-    pub slot: usize,
+    pub slot: u32,
+    pub row: u32,
     pub position: [f32; 2],
     pub scale: [f32; 2],
     pub pivot: Option<[f32; 2]>,
+    /// Whether it is cropped, or has a tint that knows ranges.
+    pub needs_texels: bool,
 }
 
 impl Extent {
     /// `None` if it is invisible.
+    #[inline]
     pub fn read([bases, poses, cuts, _]: &[Vec<Record>; 4], place: usize) -> Option<Self> {
         let [.., frame, color] = bases[place];
+        let cut = if HAS_CUT.read(frame) == 1 { cuts[place] } else { NO_CUT };
         (OPACITY.read(color) > 0).then(|| Self {
-            slot: SLOT.read(frame) as usize,
+            slot: SLOT.read(frame),
+            row: ROW.read(color),
             position: pair(bases[place]),
             scale: if HAS_POSE.read(frame) == 1 { pair(poses[place]) } else { [1.0; 2] },
-            pivot: (HAS_CUT.read(frame) == 1 && cuts[place][0] != FRAME_PIVOT).then(|| pair(cuts[place])),
+            pivot: (cut[0] != FRAME_PIVOT).then(|| pair(cut)),
+            needs_texels: cut[2..] != NO_CUT[2..] || HAS_REACH.read(frame) == 1,
         })
     }
 }

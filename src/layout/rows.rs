@@ -14,6 +14,8 @@ pub struct Rows {
     pub size: Size,
     /// How many looks the texture has rows for.
     capacity: usize,
+    /// Where their entries end.
+    pub spare_start: usize,
     /// What the texture shows.
     scheme_serial: u32,
     changes_fixed: bool,
@@ -30,16 +32,29 @@ impl Rows {
         store.sections.row_start(self.capacity)
     }
 
-    /// Gives whether it made a new texture, which it does if the packs are new or the looks outgrow the old.
-    pub fn update(&mut self, store: &Store, has_new_packs: bool, apply: &mut impl FnMut(Change<'_>)) -> bool {
+    /// Whether the texture has a row for each look.
+    pub fn holds_looks(&self, store: &Store) -> bool {
+        store.looks.rows.len() <= self.capacity
+    }
+
+    /// Makes a new texture with `spare` entries at its end.
+    pub fn renew(&mut self, store: &Store, spare: usize, apply: &mut impl FnMut(Change<'_>)) {
+        let (sections, start) = (store.sections, Self::entries_for_looks(store));
+        self.size = Size::of(start + spare, 1);
+        (self.capacity, self.spare_start) = (sections.rows_within(start), start);
+        apply(Change::Create { table: Table::Palette, size: self.size.0 });
+        self.size.write(Table::Palette, sections.fixed, &sections.tables(&store.loaded, &store.ranges), apply);
+        self.refresh(store, true, apply);
+    }
+
+    /// How many entries a new texture gives to the looks, with room for more.
+    pub fn entries_for_looks(store: &Store) -> usize {
+        Size::of(store.sections.len(store.looks.rows.len() * 3 / 2).min(store.limits.page_texels()), 1).texels()
+    }
+
+    /// Writes the colours that have changed, which in a new texture is all of them.
+    pub fn refresh(&mut self, store: &Store, is_new: bool, apply: &mut impl FnMut(Change<'_>)) {
         let (sections, looks) = (store.sections, &store.looks);
-        let is_new = has_new_packs || looks.rows.len() > self.capacity;
-        if is_new {
-            self.size = Size::of(sections.len(looks.rows.len() * 3 / 2).min(store.limits.page_texels()), 1);
-            self.capacity = sections.rows_within(self.size.texels());
-            apply(Change::Create { table: Table::Palette, size: self.size.0 });
-            self.size.write(Table::Palette, sections.fixed, &sections.tables(&store.loaded, &store.ranges), apply);
-        }
         let is_all_stale = is_new || self.scheme_serial != store.scheme_serial;
         if is_new || (is_all_stale && (self.changes_fixed || !store.scheme.keeps_fixed())) {
             let fixed = store.loaded.iter().flat_map(|loaded| &loaded.pack.catalog.fixed);
@@ -47,17 +62,13 @@ impl Rows {
         }
         let has_turned = !phases(store).eq(self.phases.iter().copied());
         if !is_all_stale && !has_turned && self.clock == looks.clock {
-            return false;
+            return;
         }
         self.phases = phases(store).collect();
 
         let is_stale = |&row: &usize| is_all_stale || looks.rows[row].changed_at > self.clock;
         let stale: Vec<usize> = (0..looks.rows.len()).filter(is_stale).collect();
-        let mut colorists: Vec<_> = store
-            .loaded
-            .iter()
-            .map(|loaded| Colorist::new(loaded.pack.palette(), &store.scheme, store.seconds))
-            .collect();
+        let mut colorists = store.colorists();
         self.resting.resize(sections.cycling * looks.rows.len(), Color::CLEAR);
         for run in stale.chunk_by(|row, next| row + 1 == *next) {
             let run = run[0]..run[0] + run.len();
@@ -71,7 +82,6 @@ impl Rows {
         }
         (self.scheme_serial, self.changes_fixed, self.clock) =
             (store.scheme_serial, !store.scheme.keeps_fixed(), looks.clock);
-        is_new
     }
 
     /// Writes the rows of some looks, and works out their cycling shades at rest.

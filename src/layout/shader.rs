@@ -22,6 +22,7 @@ pub fn sprite_wgsl(store_group: u32, draw_group: u32) -> String {
         sprite_fields!(),
         include_str!("../../shaders/tint.wgsl"),
         include_str!("../../shaders/sprite.wgsl"),
+        include_str!("../../shaders/reduced.wgsl"),
         include_str!("../../shaders/place.wgsl"),
         include_str!("../../shaders/shade.wgsl"),
     );
@@ -47,6 +48,7 @@ pub struct Variant {
     pub(super) batch_tint: bool,
     pub(super) tints_mix_channels: bool,
     pub(super) links: bool,
+    pub(super) cuts_out: bool,
     pub(super) vision: bool,
 }
 
@@ -57,6 +59,10 @@ pub(super) enum Sampling {
     /// For a footprint of at most one texel.
     FourTaps,
     Area,
+    /// Area, on a reduced picture where there is one.
+    SomeReduced,
+    /// Four taps on reduced pictures.
+    AllReduced,
 }
 
 /// What a pipeline draws into, and from.
@@ -71,13 +77,17 @@ pub struct Output {
     pub writes_depth: bool,
     /// [`Mirror::is_paged`](super::Mirror::is_paged).
     pub is_paged: bool,
+    /// Whether it replaces pixels instead of blending, and so writes straight alpha.
+    pub is_unblended: bool,
 }
 
 impl Variant {
     /// All that draws from the store can need with its packs and scheme, for compiling ahead.
     pub fn all(store: &Store) -> Vec<Self> {
         let (plain, mut all) = (Self { vision: store.scheme.vision.is_some(), ..Self::default() }, Vec::new());
-        for sampling in [Sampling::Nearest, Sampling::FourTaps, Sampling::Area] {
+        for sampling in
+            [Sampling::Nearest, Sampling::FourTaps, Sampling::Area, Sampling::SomeReduced, Sampling::AllReduced]
+        {
             all.push(Self { sampling, ..plain });
             for (sprite_tints, batch_tint) in [(true, false), (false, true), (true, true)] {
                 all.extend([false, true].map(|mix| Self {
@@ -89,7 +99,9 @@ impl Variant {
                 }));
             }
         }
-        if store.has_links {
+        let filtered = all.clone().into_iter().filter(|variant| variant.sampling != Sampling::Nearest);
+        all.extend(filtered.map(|variant| Self { cuts_out: true, ..variant }));
+        if store.needs.has_links() {
             all.extend(all.clone().into_iter().map(|variant| Self { links: true, ..variant }));
         }
         all
@@ -102,7 +114,7 @@ impl Variant {
                 ["vertex_tinted", "fragment_tinted"]
             }
             Sampling::Nearest => ["vertex_plain", "fragment_plain"],
-            Sampling::FourTaps | Sampling::Area => ["vertex_filtered", "fragment_filtered"],
+            _ => ["vertex_filtered", "fragment_filtered"],
         }
     }
 
@@ -111,12 +123,16 @@ impl Variant {
         let switches = [
             ("LINEAR_TARGET", output.is_linear),
             ("MULTISAMPLED", output.is_multisampled),
-            ("DISCARD_CLEAR", output.writes_depth),
+            ("DISCARD_CLEAR", output.writes_depth || output.is_unblended),
+            ("STRAIGHT_ALPHA", output.is_unblended),
             ("PALSWAP_PAGED", output.is_paged),
             ("PALSWAP_LINKS", self.links),
             ("PALSWAP_VISION", self.vision),
             ("FILTERED", self.sampling != Sampling::Nearest),
-            ("FOUR_TAPS", self.sampling == Sampling::FourTaps),
+            ("FOUR_TAPS", matches!(self.sampling, Sampling::FourTaps | Sampling::AllReduced)),
+            ("SOME_REDUCED", matches!(self.sampling, Sampling::SomeReduced | Sampling::AllReduced)),
+            ("ALL_REDUCED", self.sampling == Sampling::AllReduced),
+            ("CUTS_OUT", self.cuts_out),
             ("SPRITE_TINTS", self.sprite_tints),
             ("BATCH_TINT", self.batch_tint),
             ("TINTS_MIX_CHANNELS", self.tints_mix_channels),

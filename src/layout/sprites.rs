@@ -6,6 +6,7 @@ use super::{
     hold::{Hold, InUse, Spares, next_serial},
     ranges::reach_word,
     record::{self, Base, Record},
+    reduced::Wanted,
     store::Store,
     survey::{Survey, is_finite},
     texture::{Rectangle, Size},
@@ -34,6 +35,7 @@ pub struct Sprites {
     pub(super) serial: u32,
     /// Each group's, once they have been needed, and the packs that they are true of.
     bounds: (Vec<Option<Bounds>>, u32),
+    pub(super) wanted: Wanted,
     holds: Spares<Arc<Vec<Hold>>>,
     uses_row: Vec<bool>,
     uses_range: Vec<bool>,
@@ -68,6 +70,7 @@ impl Sprites {
         self.uses_row.clear();
         self.uses_range.clear();
         self.bounds.0.clear();
+        self.wanted.clear();
         (self.len, self.serial) = (0, next_serial());
     }
 
@@ -124,6 +127,11 @@ impl Sprites {
         bounds.iter_mut().enumerate().filter_map(is_seen)
     }
 
+    /// Notes that these groups are seen zoomed out.
+    pub(super) fn want_reduced(&mut self, groups: &[u16]) {
+        self.wanted.add_groups(&self.lists, groups);
+    }
+
     fn add_all(&mut self, store: &Store, sprites: impl Iterator<Item: Borrow<Sprite>>) -> Result<()> {
         let (least, most) = sprites.size_hint();
         let least = least.min(most.unwrap_or(limits::SPRITES + 1));
@@ -143,7 +151,7 @@ impl Sprites {
                 return Err(fault(store, sprite.frame, sprite.look, number));
             };
             uses_row[sprite.look.row as usize] = true;
-            survey.has_links |= slot.has_links();
+            survey.needs = survey.needs.or(slot);
 
             let mut base = Base::new(sprite, slot.number());
             let mut is_anywhere = is_finite(sprite.position);
@@ -156,7 +164,7 @@ impl Sprites {
             }
             if let Some(cut) = record::cut(sprite) {
                 base.frame |= HAS_CUT.of(1);
-                is_anywhere &= is_finite(sprite.pivot);
+                is_anywhere &= survey.add_cut(sprite);
                 put(cuts, number, cut);
             }
             if let Some(&key) = sprite.reach.range() {

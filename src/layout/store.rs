@@ -1,7 +1,17 @@
 use super::{
-    hold::next_serial, loaded::Loaded, looks::Looks, palette::Sections, ranges::Ranges, slots::Slots, texture::Limits,
+    hold::next_serial,
+    loaded::{Loaded, Slot},
+    looks::Looks,
+    palette::Sections,
+    ranges::Ranges,
+    slots::Slots,
+    texture::Limits,
 };
-use crate::{Error, FrameId, Look, LookId, Pack, PackId, Packs, Range, Result, Scheme, limits};
+use crate::{
+    Error, Frame, FrameId, Look, LookId, Pack, PackId, Packs, Range, Result, Scheme, limits,
+    pack::{Flip, IndexImage},
+    palette::Colorist,
+};
 
 /// The packs and looks that sprites can use. Every pack shares one atlas, frame table and palette,
 /// so any of them can be in one draw.
@@ -15,10 +25,10 @@ pub struct Store {
     places: [u16; 256],
     /// Changes whenever a pack comes or goes.
     pub(super) packs_serial: u32,
-    /// Whether any frame draws through links.
-    pub(super) has_links: bool,
-    /// The size and pivot of each slot's frame.
-    pub(super) shapes: Vec<[[f32; 2]; 2]>,
+    /// All that the frames need of the shader.
+    pub(super) needs: Slot,
+    /// By slot, with the place of its pack.
+    pub(super) frames: Vec<(Frame, u16)>,
     pub(super) sections: Sections,
     slots: Slots,
     pub(super) looks: Looks,
@@ -26,6 +36,16 @@ pub struct Store {
     pub(super) scheme: Scheme,
     pub(super) scheme_serial: u32,
     pub(super) seconds: f64,
+}
+
+/// The trimmed image that a slot shows.
+#[derive(Clone, Copy)]
+pub(super) struct Art<'a> {
+    pub pack: &'a Pack,
+    /// The pack's, among those loaded.
+    pub place: usize,
+    pub image: &'a IndexImage,
+    pub flip: Flip,
 }
 
 impl Store {
@@ -37,8 +57,8 @@ impl Store {
             loaded: Vec::new(),
             places: [0; 256],
             packs_serial: next_serial(),
-            has_links: false,
-            shapes: Vec::new(),
+            needs: Slot::default(),
+            frames: Vec::new(),
             sections: Sections::default(),
             slots: Slots::default(),
             looks: Looks::default(),
@@ -148,6 +168,17 @@ impl Store {
         }
     }
 
+    pub(super) fn art(&self, slot: u32) -> Option<Art<'_>> {
+        let &(frame, place) = self.frames.get(slot as usize)?;
+        let (art, pack) = (frame.art?, &self.loaded[usize::from(place)].pack);
+        Some(Art { pack, place: place.into(), image: &pack.catalog.images[art.image as usize], flip: art.flip })
+    }
+
+    /// One for each pack, under the scheme and at the time.
+    pub(super) fn colorists(&self) -> Vec<Colorist<'_>> {
+        self.loaded.iter().map(|loaded| Colorist::new(loaded.pack.palette(), &self.scheme, self.seconds)).collect()
+    }
+
     fn place_of(&self, id: PackId) -> Option<usize> {
         self.loaded.iter().position(|loaded| loaded.id == id)
     }
@@ -155,11 +186,12 @@ impl Store {
     fn note_new_packs(&mut self) {
         self.packs_serial = next_serial();
         self.sections = Sections::of(self.loaded.iter());
-        self.has_links = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().any(|slot| slot.has_links());
-        self.shapes = vec![Default::default(); self.slots.end()];
+        self.needs =
+            self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().copied().fold(Slot::default(), Slot::or);
+        self.frames = vec![Default::default(); self.slots.end()];
         for (place, loaded) in self.loaded.iter().enumerate() {
             for (slot, frame) in loaded.frames() {
-                self.shapes[slot.number() as usize] = [frame.size.map(f32::from), frame.pivot()];
+                self.frames[slot.number() as usize] = (*frame, place as u16);
             }
             self.places[usize::from(loaded.id.0 as u8)] = place as u16;
         }

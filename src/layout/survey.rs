@@ -1,19 +1,29 @@
+use super::loaded::Slot;
 use crate::Sprite;
 
 /// What a batch's sprites have in common, which decides how little shader they can do with.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Survey {
-    /// Whether all are upright, at whole-number scales.
-    pub is_sharp: bool,
+    /// How many are turned, or at a scale that is not a whole number.
+    pub unsharp: usize,
+    pub has_turned_crop: bool,
     pub tinted: bool,
     pub tints_mix_channels: bool,
     pub least_scale: f32,
-    pub has_links: bool,
+    /// All that their frames need.
+    pub needs: Slot,
 }
 
 impl Default for Survey {
     fn default() -> Self {
-        Self { is_sharp: true, tinted: false, tints_mix_channels: false, least_scale: f32::MAX, has_links: false }
+        Self {
+            unsharp: 0,
+            has_turned_crop: false,
+            tinted: false,
+            tints_mix_channels: false,
+            least_scale: f32::MAX,
+            needs: Slot::default(),
+        }
     }
 }
 
@@ -21,13 +31,20 @@ impl Survey {
     /// Adds a sprite's scale, turn and tint, and returns whether the scale is finite.
     #[inline]
     pub fn add_pose(&mut self, sprite: &Sprite) -> bool {
-        self.is_sharp = self.is_sharp && sprite.turn.is_multiple_of(0x4000) && sprite.scale.into_iter().all(is_whole);
+        self.unsharp += usize::from(is_turned(sprite) || !sprite.scale.into_iter().all(is_whole));
         if !sprite.effect.is_none() {
             self.tinted = true;
             self.tints_mix_channels |= sprite.effect.mixes_channels();
         }
         self.add_scale(sprite.scale);
         is_finite(sprite.scale)
+    }
+
+    /// Adds a sprite's pivot and crop, and returns whether the pivot is finite.
+    #[inline]
+    pub fn add_cut(&mut self, sprite: &Sprite) -> bool {
+        self.has_turned_crop |= is_turned(sprite) && sprite.crop != Sprite::new(sprite.frame).crop;
+        is_finite(sprite.pivot)
     }
 
     #[inline]
@@ -43,6 +60,11 @@ impl Survey {
 #[inline]
 pub(super) fn is_finite([x, y]: [f32; 2]) -> bool {
     (x.abs() + y.abs()).is_finite()
+}
+
+#[inline]
+fn is_turned(sprite: &Sprite) -> bool {
+    !sprite.turn.is_multiple_of(0x4000)
 }
 
 #[inline]

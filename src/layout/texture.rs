@@ -1,7 +1,7 @@
 //! Each texture is one long array, which wraps from row to row and from page to page.
 
 /// The side of the largest texture that WebGL2 promises. Twin of `palswap_wrap` in the shader.
-const WIDTH: usize = 2048;
+pub(super) const WIDTH: usize = 2048;
 
 /// What a device can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Table {
     Atlas,
     /// Two texels for each frame: `rgba32uint`.
     Frames,
-    /// Fixed colours, and a row for each look: `rgba8unorm`.
+    /// Fixed colours, a row for each look, and reduced pictures: `rgba8unorm`.
     Palette,
 }
 

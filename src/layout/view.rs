@@ -5,6 +5,7 @@ use super::{
     fields::OPERATION,
     hold::Hold,
     ranges::reach_word,
+    reduced::scale_class,
     shader::{Sampling, Variant},
     sprites::{GROUP, Sprites},
     store::Store,
@@ -38,6 +39,8 @@ pub struct View {
     /// The groups in sight, and the camera, sprites and packs that they were found for.
     groups: Vec<u16>,
     culled_for: Option<(Camera, u32, u32)>,
+    /// Whether those groups' reduced pictures were listed then.
+    wants_reduced: bool,
 }
 
 /// One indexed draw call, with [`QUAD_INDICES`](super::QUAD_INDICES) and no vertex buffer.
@@ -50,10 +53,14 @@ pub struct Draw {
     pub indices: u32,
     /// The instances. The shader must see these numbers, not ones from 0.
     pub instances: Range<u32>,
+    /// The class of the zoom, if reduced pictures would help.
+    pub(super) zoomed_out: Option<u16>,
 }
 
 /// From this scale on, so few crisp pixels touch a second texel that a loop beats four taps.
 const MOSTLY_ONE_TAP: f32 = 4.0;
+/// It does too if at most one sprite in so many needs filtering.
+const FEW: usize = 8;
 
 /// The instance that stands for the first listed group. No group has so high a number.
 pub(super) const LISTED: u32 = 1 << 16;
@@ -90,6 +97,7 @@ impl View {
             tint_range: None,
             groups: Vec::new(),
             culled_for: None,
+            wants_reduced: false,
         }
     }
 
@@ -123,6 +131,10 @@ impl View {
         self.groups.clear();
         self.groups.extend(sprites.groups_in(store, Bounds::in_view(self.camera)));
         self.culled_for = Some((self.camera, sprites.serial, store.packs_serial));
+        self.wants_reduced = self.is_zoomed_out(sprites);
+        if self.wants_reduced {
+            sprites.want_reduced(&self.groups);
+        }
     }
 
     /// The content of the draw's uniform buffer.
@@ -156,32 +168,56 @@ impl View {
         }
         let survey = sprites.survey;
         // A reload can change what a frame needs.
-        let links = if sprites.packs_serial == store.packs_serial { survey.has_links } else { store.has_links };
-        let is_sharp = survey.is_sharp && self.axis().contains(&0.0) && zoom.fract() == 0.0;
-        let least_scale = survey.least_scale * zoom.abs();
-        let sampling = match self.filter {
-            Filter::Nearest => Sampling::Nearest,
-            Filter::Crisp if is_sharp => Sampling::Nearest,
-            Filter::Crisp if (1.0..MOSTLY_ONE_TAP).contains(&least_scale) => Sampling::FourTaps,
-            Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
-            Filter::Crisp | Filter::Smooth => Sampling::Area,
-        };
+        let needs = if sprites.packs_serial == store.packs_serial { survey.needs } else { store.needs };
+        let sampling = self.sampling(sprites);
         let variant = Variant {
             sampling,
             sprite_tints: survey.tinted,
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
-            links,
+            links: needs.has_links(),
+            cuts_out: sampling != Sampling::Nearest && (needs.is_shaped() || survey.has_turned_crop),
             vision: store.scheme.vision.is_some(),
         };
-        let instances = if self.culled_for != Some((self.camera, sprites.serial, store.packs_serial)) {
+        let is_culled = self.culled_for == Some((self.camera, sprites.serial, store.packs_serial));
+        let instances = if !is_culled {
             0..sprites.len().div_ceil(GROUP) as u32
         } else if self.groups.len() <= MOST_LISTED {
             LISTED..LISTED + self.groups.len() as u32
         } else {
             self.groups[0].into()..u32::from(self.groups[self.groups.len() - 1]) + 1
         };
-        (!instances.is_empty()).then(|| Draw { variant, indices: sprites.len().min(GROUP) as u32 * 6, instances })
+        let zoomed_out = (is_culled && self.wants_reduced && self.is_zoomed_out(sprites)).then(|| scale_class(zoom));
+        (!instances.is_empty()).then(|| Draw {
+            variant,
+            indices: sprites.len().min(GROUP) as u32 * 6,
+            instances,
+            zoomed_out,
+        })
+    }
+
+    fn sampling(&self, sprites: &Sprites) -> Sampling {
+        let (unsharp, least_scale) = (self.unsharp(sprites), sprites.survey.least_scale * self.camera.zoom.abs());
+        match self.filter {
+            Filter::Nearest => Sampling::Nearest,
+            Filter::Crisp if unsharp == 0 => Sampling::Nearest,
+            Filter::Crisp if unsharp * FEW <= sprites.len() || least_scale >= MOSTLY_ONE_TAP => Sampling::Area,
+            Filter::Crisp | Filter::Smooth if least_scale >= 1.0 => Sampling::FourTaps,
+            Filter::Crisp | Filter::Smooth => Sampling::Area,
+        }
+    }
+
+    /// How many of the sprites may not be upright on the screen, at a whole-number scale.
+    fn unsharp(&self, sprites: &Sprites) -> usize {
+        let is_sharp = self.axis().contains(&0.0) && self.camera.zoom.fract() == 0.0;
+        if is_sharp { sprites.survey.unsharp } else { sprites.len() }
+    }
+
+    fn is_zoomed_out(&self, sprites: &Sprites) -> bool {
+        self.filter != Filter::Nearest
+            && self.tint_range.is_none()
+            && sprites.survey.least_scale * self.camera.zoom.abs() < 0.5
+            && self.unsharp(sprites) * FEW > sprites.len()
     }
 
     /// The cosine and sine of the world's turn on the screen, which are exact at quarter turns.

@@ -40,6 +40,9 @@ fn build_and_bake_agree_on_the_cpu_and_each_gpu() {
         let backend = gpu.device.adapter_info().backend.to_str();
         outcome(folder.command(&arguments).arg("--gpu").env("WGPU_BACKEND", backend).output().unwrap(), &[0]);
         assert_within(&open(folder.path("cpu/units/knight.png")), &canvas.image(), 1);
+        let clear = ["bake", "out/a.pack", "-o", "clear", "--set", "faction=red", "--gpu"];
+        outcome(folder.command(&clear).env("WGPU_BACKEND", backend).output().unwrap(), &[0]);
+        assert_same(&open(folder.path("clear/units/knight.png")), &red);
     });
     assert_mentions(
         &outcome(folder.command(&arguments).arg("--gpu").env("WGPU_BACKEND", "noop").output().unwrap(), &[1]).1,

@@ -58,18 +58,20 @@ impl Bake {
         let alone = Packs::from_iter([pack.clone()]);
         let baker = alone.baker(pack.id(), appearance.clone())?;
         let bar = terminal::progress_bar("baking", pack.info().sheets);
-        if self.gpu {
-            let gpu = Mutex::new(GpuBaker::new(&pack, appearance, self.background.unwrap_or(Color::CLEAR))?);
-            return save_sheets(&pack, &self.output, |sheet, write| {
-                gpu.lock().unwrap_or_else(PoisonError::into_inner).draw(sheet, write).map(|()| bar.inc(1))
-            });
-        }
+        let gpu = self.gpu.then(|| GpuBaker::new(&pack, appearance)).transpose()?.map(Mutex::new);
         save_sheets(&pack, &self.output, |sheet, write| {
-            let mut image = baker.sheet(sheet)?;
-            if let Some(background) = self.background {
-                image.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.over(background));
+            let mut write = |mut image: Image| {
+                if let Some(background) = self.background {
+                    image.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.over(background));
+                }
+                write(image)
+            };
+            match &gpu {
+                Some(gpu) => gpu.lock().unwrap_or_else(PoisonError::into_inner).draw(sheet, &mut write)?,
+                None => write(baker.sheet(sheet)?)?,
             }
-            write(image).map(|()| bar.inc(1))
+            bar.inc(1);
+            Ok(())
         })
     }
 }
@@ -80,11 +82,10 @@ struct GpuBaker<'a> {
     renderer: Renderer,
     batch: Batch,
     look: LookId,
-    background: Color,
 }
 
 impl<'a> GpuBaker<'a> {
-    fn new(pack: &'a Pack, appearance: Appearance, background: Color) -> Result<Self> {
+    fn new(pack: &'a Pack, appearance: Appearance) -> Result<Self> {
         let gpu = Offscreen::new()?;
         let mut renderer = gpu.renderer(pack)?;
         let look = renderer.look(appearance.look)?;
@@ -92,7 +93,7 @@ impl<'a> GpuBaker<'a> {
         renderer.set_time(appearance.seconds);
         let mut batch = Batch::new(&renderer);
         batch.set_tint(&renderer, &appearance.tint)?;
-        Ok(Self { pack, gpu, renderer, batch, look, background })
+        Ok(Self { pack, gpu, renderer, batch, look })
     }
 
     /// A row of tiles at a time, so that the sheet is never in memory whole.
@@ -109,8 +110,7 @@ impl<'a> GpuBaker<'a> {
                 });
                 let camera = Camera::new(TILE.min(width - left), band.height());
                 self.batch.prepare(&self.renderer, camera, sprites)?;
-                let tile =
-                    self.gpu.render(camera.size, self.background, |pass| self.renderer.render(&self.batch, pass))?;
+                let tile = self.gpu.render_unblended(camera.size, &self.renderer, &self.batch)?;
                 band.paste(&tile, left, 0);
             }
             write(band)?;

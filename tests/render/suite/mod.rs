@@ -1,5 +1,6 @@
 //! Headless render tests, on Vulkan and GL within WebGL2's limits.
 
+mod edges;
 mod filters;
 mod geometry;
 mod looks;
@@ -9,3 +10,4 @@ mod packs;
 mod placement;
 mod sequence;
 mod tints;
+mod zoomed_out;

@@ -1,0 +1,125 @@
+//! Which edges of a frame may meet a neighbour's.
+//!
+//! Two half-covered pixels leave a seam, so a tile needs hard edges. Those flicker as they move, so
+//! everything else needs soft ones. The art tells them apart. `docs/scaling.md` has the rules.
+
+use crate::{
+    Frame, Pack,
+    pack::{IndexImage, Meaning, Placement},
+};
+
+/// Art that ends within so many texels of a side is a line along it.
+const THIN: usize = 8;
+
+/// Each set of sides has a bit for the left, top, right and bottom.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Edges {
+    /// The sides of the frame that thick art reaches.
+    pub reached: u32,
+    /// Those that it fills over half of.
+    pub filled: u32,
+    /// Whether the art is a shape that tiles, other than a rectangle.
+    pub is_shaped: bool,
+    /// Whether nothing that touches a side is translucent.
+    pub is_opaque: bool,
+}
+
+/// A frame's trimmed art.
+struct Art<'a> {
+    pack: &'a Pack,
+    image: &'a IndexImage,
+    placement: Placement,
+    size: [usize; 2],
+}
+
+/// Counts of the texels along one side.
+#[derive(Default)]
+struct Contact {
+    touching: usize,
+    opaque: usize,
+    /// Those that go on inwards.
+    thick: usize,
+}
+
+impl Edges {
+    pub fn of(pack: &Pack, frame: &Frame) -> Self {
+        let Some(placement) = frame.art else { return Self::default() };
+        let image = &pack.catalog.images[placement.image as usize];
+        let art = Art { pack, image, placement, size: image.size.map(usize::from) };
+        if art.is_shaped_tile() {
+            return Self { is_shaped: true, ..Self::default() };
+        }
+        let mut edges = Self { is_opaque: true, ..Self::default() };
+        for side in 0..4 {
+            let (axis, is_far) = (side % 2, side >= 2);
+            let (before, length) = (usize::from(placement.offset[axis]), usize::from(frame.size[axis]));
+            let gap = if is_far { length - before - art.size[axis] } else { before };
+            if gap == 0 {
+                let Contact { touching, thick, opaque } = art.contact(axis, is_far, THIN.min(length.div_ceil(2)));
+                edges.is_opaque &= opaque == touching;
+                edges.reached |= u32::from(thick * 2 > touching) << side;
+                edges.filled |= u32::from(thick * 2 > usize::from(frame.size[1 - axis])) << side;
+            }
+        }
+        edges
+    }
+}
+
+impl Art<'_> {
+    fn alpha(&self, texel: [usize; 2]) -> u8 {
+        match self.image.meaning(self.pack, self.image.index(self.pack, self.placement.flip.apply(texel, self.size))) {
+            Meaning::Fixed(color) => color.a,
+            Meaning::Shade(entry) => entry.alpha,
+        }
+    }
+
+    fn contact(&self, axis: usize, is_far: bool, depth: usize) -> Contact {
+        let mut contact = Contact::default();
+        for along in 0..self.size[1 - axis] {
+            let alpha = |inwards: usize| {
+                let mut texel = [along; 2];
+                texel[axis] = if is_far { self.size[axis] - 1 - inwards } else { inwards };
+                self.alpha(texel)
+            };
+            let run = (0..depth.min(self.size[axis])).take_while(|&inwards| alpha(inwards) > 0).count();
+            contact.touching += usize::from(run > 0);
+            contact.opaque += usize::from(alpha(0) == 255);
+            contact.thick += usize::from(run == depth);
+        }
+        contact
+    }
+
+    /// Diamonds and hexagons tile because, some step apart, one column gains what another loses.
+    fn is_shaped_tile(&self) -> bool {
+        let [width, height] = self.size;
+        if width < THIN || height < THIN / 2 || self.is_cornered() {
+            return false;
+        }
+        let Some(columns) = self.solid_columns() else { return false };
+        let slack = height / 16;
+        let interlocks = |step: usize| {
+            let total = |x: usize| columns[x] + columns.get(x + step).unwrap_or(&0);
+            (1..step).all(|x| total(x).abs_diff(total(0)) <= slack)
+        };
+        columns.iter().sum::<usize>() * 5 >= width * height * 2 && (width.div_ceil(2)..=width).any(interlocks)
+    }
+
+    /// Whether it has two corners of a rectangle, side by side.
+    fn is_cornered(&self) -> bool {
+        let [right, bottom] = self.size.map(|side| side - 1);
+        let [a, b, c, d] = [[0, 0], [right, 0], [right, bottom], [0, bottom]].map(|corner| self.alpha(corner) > 0);
+        (a || c) && (b || d)
+    }
+
+    /// The height of each column, if none has a gap and all have one alpha.
+    fn solid_columns(&self) -> Option<Vec<usize>> {
+        let [width, height] = self.size;
+        let middle = Some(self.alpha([width / 2, height / 2])).filter(|&alpha| alpha > 0)?;
+        let column = |x: usize| {
+            let mut alphas = (0..height).map(|y| self.alpha([x, y])).skip_while(|&alpha| alpha == 0).peekable();
+            let solid = std::iter::from_fn(|| alphas.next_if_eq(&middle)).count();
+            alphas.all(|alpha| alpha == 0).then_some(solid)
+        };
+        (0..width).map(column).collect()
+    }
+}
