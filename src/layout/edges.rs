@@ -5,7 +5,7 @@
 
 use crate::{
     Frame, Pack,
-    pack::{IndexImage, Meaning, Placement},
+    pack::{Depth, IndexImage, Meaning, Placement},
 };
 
 /// Art that ends within so many texels of a side is a line along it.
@@ -66,6 +66,7 @@ impl Edges {
 }
 
 impl Art<'_> {
+    #[inline]
     fn alpha(&self, texel: [usize; 2]) -> u8 {
         match self.image.meaning(self.pack, self.image.index(self.pack, self.placement.flip.apply(texel, self.size))) {
             Meaning::Fixed(color) => color.a,
@@ -90,18 +91,23 @@ impl Art<'_> {
     }
 
     /// Diamonds and hexagons tile because, some step apart, one column gains what another loses.
+    /// The cheap tests come first, which keeps loading fast.
     fn is_shaped_tile(&self) -> bool {
         let [width, height] = self.size;
-        if width < THIN || height < THIN / 2 || self.is_cornered() {
+        if width < THIN || height < THIN / 2 || !self.fills_a_diamond() || self.is_cornered() {
             return false;
         }
-        let Some(columns) = self.solid_columns() else { return false };
-        let slack = height / 16;
+        let columns = self.column_heights();
         let interlocks = |step: usize| {
             let total = |x: usize| columns[x] + columns.get(x + step).unwrap_or(&0);
-            (1..step).all(|x| total(x).abs_diff(total(0)) <= slack)
+            (1..step).rev().all(|x| total(x).abs_diff(total(0)) <= height / 16)
         };
-        columns.iter().sum::<usize>() * 5 >= width * height * 2 && (width.div_ceil(2)..=width).any(interlocks)
+        (width.div_ceil(2)..=width).any(interlocks) && self.is_solid()
+    }
+
+    fn fills_a_diamond(&self) -> bool {
+        let tenths = [[5, 9], [1, 5], [9, 5], [5, 1], [3, 3], [7, 3], [3, 7], [7, 7]];
+        tenths.into_iter().all(|at| self.alpha([0, 1].map(|axis| self.size[axis] * at[axis] / 10)) > 0)
     }
 
     /// Whether it has two corners of a rectangle, side by side.
@@ -111,15 +117,27 @@ impl Art<'_> {
         (a || c) && (b || d)
     }
 
-    /// The height of each column, if none has a gap and all have one alpha.
-    fn solid_columns(&self) -> Option<Vec<usize>> {
+    /// How many texels of each stored column differ from a clear corner's.
+    fn column_heights(&self) -> Vec<usize> {
+        fn count<T: PartialEq>(indices: &[T], height: usize, clear: usize) -> Vec<usize> {
+            let covered = |column: &[T]| column.iter().filter(|&index| *index != indices[clear]).count();
+            indices.chunks_exact(height).map(covered).collect()
+        }
+        let (height, texels) = (self.size[1], self.image.texels(self.pack));
+        let corner = if self.alpha(self.placement.flip.apply([0, 0], self.size)) == 0 { 0 } else { height - 1 };
+        match self.image.depth {
+            Depth::Sixteen => count(texels.as_chunks::<2>().0, height, corner),
+            Depth::Four | Depth::Eight => count(texels, height, corner),
+        }
+    }
+
+    /// Whether it has one alpha, and no column has a gap.
+    fn is_solid(&self) -> bool {
         let [width, height] = self.size;
-        let middle = Some(self.alpha([width / 2, height / 2])).filter(|&alpha| alpha > 0)?;
-        let column = |x: usize| {
-            let mut alphas = (0..height).map(|y| self.alpha([x, y])).skip_while(|&alpha| alpha == 0).peekable();
-            let solid = std::iter::from_fn(|| alphas.next_if_eq(&middle)).count();
-            alphas.all(|alpha| alpha == 0).then_some(solid)
-        };
-        (0..width).map(column).collect()
+        let middle = self.alpha([width / 2, height / 2]);
+        (0..width).all(|x| {
+            let alphas = (0..height).map(|y| self.alpha([x, y]));
+            alphas.skip_while(|&alpha| alpha == 0).skip_while(|&alpha| alpha == middle).all(|alpha| alpha == 0)
+        })
     }
 }
