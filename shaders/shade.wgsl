@@ -8,24 +8,19 @@ fn image_of(in: Varyings) -> PalswapImage {
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     let texel = vec2u(vec2i(point + 0.5));
     var image = image_of(in);
-    var index = texel.x * in.picture.y + texel.y;
     // A reduced picture is an image with a fixed colour for each of its texels.
+    var index = texel.x * in.picture.y + texel.y;
     if ALL_REDUCED || (SOME_REDUCED && in.picture.x != 0u) {
         image.entries = vec4u(0xffffffffu, in.picture.x, 0u, 0u);
     } else {
         index = palswap_index(image, texel);
     }
-    var color: vec4f;
-    if ALL_REDUCED {
-        color = palswap_entry(in.picture.x + index);
-    } else {
-        color = palswap_true_color(image, index);
-    }
+    let color = palswap_true_color(image, index);
     var rgb = color.rgb;
     if SPRITE_TINTS || BATCH_TINT {
         let first = Tint(bitcast<vec3f>(in.slope_rule.xyz), bitcast<vec3f>(in.offset_ranges.xyz), in.slope_rule.w);
         var range = 0u;
-        if !ALL_REDUCED && tint_range(first.rule | view.tint_rule) != 0u {
+        if tint_range(first.rule | view.tint_rule) != 0u {
             range = palswap_range(image, index);
         }
         rgb = tinted(rgb, range, first);
@@ -84,10 +79,12 @@ fn four_taps(in: Varyings) -> vec4f {
 
 // The alpha of a sprite that is cut out, at one point: none beyond its window, and for a shaped tile its texel's.
 fn alpha_at(in: Varyings, point: vec2f, mean: f32) -> f32 {
+    let size = vec2f(palswap_halves(in.picture.z));
+    let texel = floor(point * size / (round(in.point_last.zw) + 1.0));
+    // What stands on a tile keeps its soft edges.
+    let ground = size.y - f32(in.picture.w);
     var alpha = mean;
-    if in.picture.w != 0u {
-        let size = vec2f(palswap_halves(in.picture.z));
-        let texel = floor(point * size / (round(in.point_last.zw) + 1.0));
+    if in.picture.w != 0u && (texel.y >= ground || ground <= 0.0) {
         let on_art = clamp(texel, vec2f(0.0), size - 1.0);
         alpha = select(0.0, palswap_true_color(image_of(in), palswap_index(image_of(in), vec2u(on_art))).a, all(texel == on_art));
     }
@@ -123,5 +120,5 @@ fn shade(in: Varyings) -> vec4f {
     if STRAIGHT_ALPHA {
         return vec4f(color.rgb / color.a, color.a * abs(opacity));
     }
-    return color * vec4f(vec3f(abs(opacity)), max(opacity, 0.0));
+    return finished(color) * vec4f(vec3f(abs(opacity)), max(opacity, 0.0));
 }

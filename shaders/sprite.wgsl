@@ -12,6 +12,7 @@ override FOUR_TAPS: bool;
 override SOME_REDUCED: bool;
 override ALL_REDUCED: bool;
 override CUTS_OUT: bool;
+override PLACED: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
 
@@ -49,7 +50,7 @@ struct Varyings {
     @location(5) @interpolate(flat, either) window: vec4f,
     // A pixel's size. Then a hair's breadth if the sprite is cut out, or else 0.
     @location(6) @interpolate(flat, either) footprint_nudge: vec4f,
-    // The reduced picture's start and height. Then the art's size, and whether it is a shaped tile.
+    // The reduced picture's start and height. Then the art's size, and how many of its last rows are a shaped tile.
     @location(7) @interpolate(flat, either) picture: vec4u,
 }
 

@@ -31,7 +31,7 @@ impl Bounds {
                 // The extra texel is for smooth filtering.
                 let [x, y] = [0, 1]
                     .map(|axis| (pivot[axis].abs().max((size[axis] - pivot[axis]).abs()) + 2.0) * extent.scale[axis]);
-                bounds.with(extent.position, (x * x + y * y).sqrt())
+                bounds.with(extent.position, (x * x + y * y).sqrt() + (y * extent.skew).abs())
             },
         )
     }

@@ -10,18 +10,31 @@ use crate::{
 
 /// Art that ends within so many texels of a side is a line along it.
 const THIN: usize = 8;
+const ALL_BUT_THE_TOP: u32 = 0b1101;
 
 /// Each set of sides has a bit for the left, top, right and bottom.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Edges {
-    /// The sides of the frame that thick art reaches.
+    /// The sides of the frame that cut through thick art.
     pub reached: u32,
-    /// Those that it fills over half of.
+    /// Those that it fills over half of, if there are several.
     pub filled: u32,
-    /// Whether the art is a shape that tiles, other than a rectangle.
-    pub is_shaped: bool,
+    pub ground: Ground,
     /// Whether nothing that touches a side is translucent.
     pub is_opaque: bool,
+}
+
+/// The part of the art that tiles along an outline other than its frame's. Twin of `ground_rows` in `shaders/filter.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ground {
+    #[default]
+    None,
+    /// All of it, as a diamond or hexagon.
+    Whole,
+    /// An isometric diamond at its bottom, with something standing on it.
+    Diamond,
+    /// A square at its bottom, in a taller frame.
+    Square,
 }
 
 /// A frame's trimmed art.
@@ -36,6 +49,8 @@ struct Art<'a> {
 #[derive(Default)]
 struct Contact {
     touching: usize,
+    /// Those of the next line in. A round outline that only grazes the side has more there.
+    behind: usize,
     opaque: usize,
     /// Those that go on inwards.
     thick: usize,
@@ -46,20 +61,31 @@ impl Edges {
         let Some(placement) = frame.art else { return Self::default() };
         let image = &pack.catalog.images[placement.image as usize];
         let art = Art { pack, image, placement, size: image.size.map(usize::from) };
-        if art.is_shaped_tile() {
-            return Self { is_shaped: true, ..Self::default() };
+        let gaps: [usize; 4] = std::array::from_fn(|side| {
+            let (before, axis) = (usize::from(placement.offset[side % 2]), side % 2);
+            if side < 2 { before } else { usize::from(frame.size[axis]) - before - art.size[axis] }
+        });
+        if gaps.contains(&0) && art.is_shaped_tile() {
+            return Self { ground: Ground::Whole, ..Self::default() };
+        }
+        if gaps.contains(&0) && gaps[0] + gaps[2] <= 2 && art.stands_on_a_diamond() {
+            return Self { ground: Ground::Diamond, ..Self::default() };
         }
         let mut edges = Self { is_opaque: true, ..Self::default() };
-        for side in 0..4 {
-            let (axis, is_far) = (side % 2, side >= 2);
-            let (before, length) = (usize::from(placement.offset[axis]), usize::from(frame.size[axis]));
-            let gap = if is_far { length - before - art.size[axis] } else { before };
-            if gap == 0 {
-                let Contact { touching, thick, opaque } = art.contact(axis, is_far, THIN.min(length.div_ceil(2)));
-                edges.is_opaque &= opaque == touching;
-                edges.reached |= u32::from(thick * 2 > touching) << side;
-                edges.filled |= u32::from(thick * 2 > usize::from(frame.size[1 - axis])) << side;
-            }
+        for side in (0..4).filter(|&side| gaps[side] == 0) {
+            let axis = side % 2;
+            let Contact { touching, behind, thick, opaque } =
+                art.contact(axis, side >= 2, THIN.min(usize::from(frame.size[axis]).div_ceil(2)));
+            // Art that crosses the frame, as a road does, need only fill its own width.
+            let length = if gaps[(side + 2) % 4] == 0 { art.size[1 - axis] } else { frame.size[1 - axis].into() };
+            edges.is_opaque &= opaque == touching;
+            edges.reached |= u32::from(thick * 2 > touching && behind <= touching + 2) << side;
+            edges.filled |= u32::from(thick * 2 > length) << side;
+        }
+        if edges.filled.count_ones() < 2 {
+            edges.filled = 0;
+        } else if edges.filled == ALL_BUT_THE_TOP && frame.size[1] > frame.size[0] {
+            edges.ground = Ground::Square;
         }
         edges
     }
@@ -84,6 +110,7 @@ impl Art<'_> {
             };
             let run = (0..depth.min(self.size[axis])).take_while(|&inwards| alpha(inwards) > 0).count();
             contact.touching += usize::from(run > 0);
+            contact.behind += usize::from(self.size[axis] > 1 && alpha(1) > 0);
             contact.opaque += usize::from(alpha(0) == 255);
             contact.thick += usize::from(run == depth);
         }
@@ -103,6 +130,20 @@ impl Art<'_> {
             (1..step).rev().all(|x| total(x).abs_diff(total(0)) <= height / 16)
         };
         (width.div_ceil(2)..=width).any(interlocks) && self.is_solid()
+    }
+
+    /// Whether its lower outline is the V of a diamond twice as wide as it is high, and it is solid above that.
+    fn stands_on_a_diamond(&self) -> bool {
+        let [width, height] = self.size;
+        let is_solid = |x: usize, up: usize| self.alpha([x, height - 1 - up]) > 200;
+        let rise = |x: usize| (0..=width / 4).find(|&up| is_solid(x, up));
+        let slopes = |outer: usize, inner: usize| rise(inner).is_some_and(|low| rise(outer) == Some(low + 1));
+        let is_filled =
+            |x: usize| rise(x).is_some_and(|low| (low..(width / 2).saturating_sub(low + 2)).all(|up| is_solid(x, up)));
+        width >= THIN * 2
+            && height + 1 >= width / 2
+            && (1..width / 2 - 2).all(|x| slopes(x, x + 2) && slopes(width - 1 - x, width - 3 - x))
+            && (1..width - 1).all(is_filled)
     }
 
     fn fills_a_diamond(&self) -> bool {

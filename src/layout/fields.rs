@@ -56,13 +56,13 @@ fields! { frame_fields:
         /// Whether its swappable indices lead to links, rather than straight to a look's row.
         LINKED = 29, 1;
     }
-    // Its count of fixed colours, and its `Edges`. Five bits are spare.
+    // Its count of fixed colours, and its `Edges`. Four bits are spare.
     {
         FIXED_COUNT = 0, 17;
         REACHED = 17, 4;
         FILLED = 21, 4;
-        SHAPED = 25, 1;
-        OPAQUE = 26, 1;
+        GROUND = 25, 2;
+        OPAQUE = 27, 1;
     }
 }
 
@@ -74,7 +74,7 @@ fields! { sprite_fields:
         ADDITIVE = 22, 1;
         HAS_POSE = 23, 1;
         HAS_CUT = 24, 1;
-        HAS_REACH = 25, 1;
+        HAS_EXTRA = 25, 1;
     }
     // What shares a word with the slot in the key of a reduced picture.
     {

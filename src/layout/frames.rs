@@ -2,7 +2,7 @@
 
 use super::{
     edges::Edges,
-    fields::{FILLED, FIXED_COUNT, FIXED_START, LINKED, NIBBLES, OPAQUE, REACHED, SHAPED, STORED_FLIP, halves},
+    fields::{FILLED, FIXED_COUNT, FIXED_START, GROUND, LINKED, NIBBLES, OPAQUE, REACHED, STORED_FLIP, halves},
     loaded::Loaded,
     pages::Pages,
     palette::Sections,
@@ -64,7 +64,7 @@ fn record(frame: &Frame, edges: Edges, loaded: &Loaded, starts: &Starts) -> Reco
     let swappable = if is_linked { starts.links } else { starts.row } as u32 + image.swappable.start;
     let edges = REACHED.of(edges.reached)
         | FILLED.of(edges.filled)
-        | SHAPED.of(edges.is_shaped.into())
+        | GROUND.of(edges.ground as u32)
         | OPAQUE.of(edges.is_opaque.into());
     [
         [halves(frame.size), halves(art.offset), halves(image.size), pivot],

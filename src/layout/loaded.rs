@@ -1,6 +1,6 @@
 use super::{
     atlas,
-    edges::Edges,
+    edges::{Edges, Ground},
     hold::{Hold, next_serial},
     slots::Slots,
 };
@@ -25,22 +25,27 @@ pub struct Loaded {
 }
 
 /// A frame's place in the table, and what it needs of the shader. It is one word, because every sprite reads one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Slot(u32);
 
 const LINKS: u32 = 1 << 31;
 const SHAPED: u32 = 1 << 30;
+
+/// What some frames need of the shader.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs(u32);
 
 impl Slot {
     #[inline]
     pub fn number(self) -> u32 {
         self.0 & !(LINKS | SHAPED)
     }
+}
 
-    /// One that needs what either does. Its number means nothing.
+impl Needs {
     #[inline]
-    pub fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub fn with(self, slot: Slot) -> Self {
+        Self(self.0 | slot.0)
     }
 
     pub fn has_links(self) -> bool {
@@ -88,7 +93,11 @@ impl Loaded {
             for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
                 let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
                 let edges = Edges::of(&self.pack, frame);
-                *slot = Slot(slot.number() | if links { LINKS } else { 0 } | if edges.is_shaped { SHAPED } else { 0 });
+                *slot = Slot(
+                    slot.number()
+                        | if links { LINKS } else { 0 }
+                        | if edges.ground != Ground::None { SHAPED } else { 0 },
+                );
                 self.edges.push(edges);
             }
         }

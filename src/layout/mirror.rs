@@ -94,7 +94,9 @@ impl Mirror {
         let write = |start: usize, colors: &[Color]| size.write(Table::Palette, first + start, colors, &mut apply);
         match self.reduced.provide(store, &keys, write) {
             0 => {}
-            provided if is_whole && provided == keys.len() => draw.variant.sampling = Sampling::AllReduced,
+            provided if is_whole && draw.is_listed && provided == keys.len() => {
+                draw.variant.sampling = Sampling::AllReduced
+            }
             _ => draw.variant.sampling = Sampling::SomeReduced,
         }
     }

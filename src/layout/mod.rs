@@ -44,6 +44,7 @@ mod looks;
 mod mirror;
 mod pages;
 mod palette;
+mod placed;
 mod ranges;
 mod record;
 mod reduced;
@@ -58,7 +59,10 @@ mod view;
 
 pub use hold::{InUse, Spares};
 pub use mirror::Mirror;
-pub use shader::{LOOKUP_WGSL, Output, QUAD_INDICES, Variant, lookup_wgsl, sprite_wgsl};
+pub use placed::Placed;
+pub use shader::{
+    LOOKUP_WGSL, Output, QUAD_INDICES, Variant, lookup_wgsl, run_indices, sprite_wgsl, unfinished_sprite_wgsl,
+};
 pub use sprites::Sprites;
 pub use store::Store;
 pub use texture::{Change, Limits, Rectangle, Table};

@@ -1,6 +1,6 @@
-//! A sprite as the vertex stage reads it: up to four records. Twin of `place` in `shaders/place.wgsl`.
+//! A sprite as the vertex stage reads it: up to four records. Twin of `shaders/instance.wgsl`.
 
-use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_POSE, HAS_REACH, OPACITY, OPERATION, ROW, SLOT, halves};
+use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_EXTRA, HAS_POSE, OPACITY, OPERATION, ROW, SLOT, halves};
 use crate::Sprite;
 
 pub type Record = [u32; 4];
@@ -65,21 +65,24 @@ pub struct Extent {
     pub pivot: Option<[f32; 2]>,
     /// Whether it is cropped, or has a tint that knows ranges.
     pub needs_texels: bool,
+    pub skew: f32,
 }
 
 impl Extent {
     /// `None` if it is invisible.
     #[inline]
-    pub fn read([bases, poses, cuts, _]: &[Vec<Record>; 4], place: usize) -> Option<Self> {
+    pub fn read([bases, poses, cuts, extras]: &[Vec<Record>; 4], place: usize) -> Option<Self> {
         let [.., frame, color] = bases[place];
         let cut = if HAS_CUT.read(frame) == 1 { cuts[place] } else { NO_CUT };
+        let [reach, skew, ..] = if HAS_EXTRA.read(frame) == 1 { extras[place] } else { [0; 4] };
         (OPACITY.read(color) > 0).then(|| Self {
             slot: SLOT.read(frame),
             row: ROW.read(color),
             position: pair(bases[place]),
             scale: if HAS_POSE.read(frame) == 1 { pair(poses[place]) } else { [1.0; 2] },
             pivot: (cut[0] != FRAME_PIVOT).then(|| pair(cut)),
-            needs_texels: cut[2..] != NO_CUT[2..] || HAS_REACH.read(frame) == 1,
+            needs_texels: cut[2..] != NO_CUT[2..] || reach != 0,
+            skew: f32::from_bits(skew),
         })
     }
 }

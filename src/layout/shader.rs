@@ -18,11 +18,19 @@ pub fn lookup_wgsl(group: u32) -> String {
 
 /// The whole sprite shader, with the store's bindings in one group and a draw's in another.
 pub fn sprite_wgsl(store_group: u32, draw_group: u32) -> String {
+    unfinished_sprite_wgsl(store_group, draw_group) + "fn finished(color: vec4f) -> vec4f { return color; }\n"
+}
+
+/// [`sprite_wgsl`] without `fn finished(color: vec4f) -> vec4f`, for an engine to add its tone mapping as.
+/// It takes and gives a premultiplied colour, before the sprite's opacity.
+pub fn unfinished_sprite_wgsl(store_group: u32, draw_group: u32) -> String {
     let stages = concat!(
         sprite_fields!(),
         include_str!("../../shaders/tint.wgsl"),
         include_str!("../../shaders/sprite.wgsl"),
         include_str!("../../shaders/reduced.wgsl"),
+        include_str!("../../shaders/instance.wgsl"),
+        include_str!("../../shaders/filter.wgsl"),
         include_str!("../../shaders/place.wgsl"),
         include_str!("../../shaders/shade.wgsl"),
     );
@@ -30,15 +38,22 @@ pub fn sprite_wgsl(store_group: u32, draw_group: u32) -> String {
     format!("{}const DRAW_GROUP = {draw_group};\n{sizes}{stages}", lookup_wgsl(store_group))
 }
 
-/// The index buffer of every draw.
+const CORNERS: [u16; 6] = [0, 1, 2, 2, 1, 3];
+
+/// The index buffer of every [`Draw`](super::Draw).
 pub const QUAD_INDICES: [u16; GROUP * 6] = {
     let (mut indices, mut at) = ([0; GROUP * 6], 0);
     while at < indices.len() {
-        indices[at] = (at / 6 * 4) as u16 + [0, 1, 2, 2, 1, 3][at % 6];
+        indices[at] = (at / 6 * 4) as u16 + CORNERS[at % 6];
         at += 1;
     }
     indices
 };
+
+/// An index buffer with six indices for each sprite. Any run of them can be drawn from it, as instance 0.
+pub fn run_indices(sprites: u32) -> Vec<u32> {
+    (0..sprites).flat_map(|sprite| CORNERS.map(|corner| sprite * 4 + u32::from(corner))).collect()
+}
 
 /// What a draw asks of the shader. Each combination is a pipeline without the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,6 +64,7 @@ pub struct Variant {
     pub(super) tints_mix_channels: bool,
     pub(super) links: bool,
     pub(super) cuts_out: bool,
+    pub(super) placed: bool,
     pub(super) vision: bool,
 }
 
@@ -82,7 +98,7 @@ pub struct Output {
 }
 
 impl Variant {
-    /// All that draws from the store can need with its packs and scheme, for compiling ahead.
+    /// All that draws of plain sprites from the store can need with its packs and scheme, for compiling ahead.
     pub fn all(store: &Store) -> Vec<Self> {
         let (plain, mut all) = (Self { vision: store.scheme.vision.is_some(), ..Self::default() }, Vec::new());
         for sampling in
@@ -133,6 +149,7 @@ impl Variant {
             ("SOME_REDUCED", matches!(self.sampling, Sampling::SomeReduced | Sampling::AllReduced)),
             ("ALL_REDUCED", self.sampling == Sampling::AllReduced),
             ("CUTS_OUT", self.cuts_out),
+            ("PLACED", self.placed),
             ("SPRITE_TINTS", self.sprite_tints),
             ("BATCH_TINT", self.batch_tint),
             ("TINTS_MIX_CHANNELS", self.tints_mix_channels),

@@ -2,8 +2,9 @@ use std::{borrow::Borrow, sync::Arc};
 
 use super::{
     cull::Bounds,
-    fields::{HAS_CUT, HAS_POSE, HAS_REACH},
+    fields::{HAS_CUT, HAS_EXTRA, HAS_POSE},
     hold::{Hold, InUse, Spares, next_serial},
+    placed::{Extra, Placed},
     ranges::reach_word,
     record::{self, Base, Record},
     reduced::Wanted,
@@ -24,7 +25,7 @@ const CHUNK: usize = 1 << 16;
 /// Keep one from frame to frame, and it allocates nothing.
 #[derive(Debug, Default)]
 pub struct Sprites {
-    /// A layer each: bases, poses, cuts and reaches. A sprite has the same place in all of them. Most
+    /// A layer each: bases, poses, cuts and extras. A sprite has the same place in all of them. Most
     /// need only the first, and each list ends with the last sprite that needs it.
     lists: [Vec<Record>; 4],
     len: usize,
@@ -47,10 +48,19 @@ impl Sprites {
     /// It fails, and leaves none, on a frame that does not exist or is not loaded, a released look,
     /// or a tint of a range that no pack has.
     pub fn encode(&mut self, store: &Store, sprites: impl IntoIterator<Item: Borrow<Sprite>>) -> Result<()> {
+        self.replace(store, sprites.into_iter().map(|sprite| (sprite, Extra::default())))
+    }
+
+    /// [`encode`](Self::encode), for sprites under any affine transform.
+    pub fn encode_placed<'a>(&mut self, store: &Store, sprites: impl IntoIterator<Item = &'a Placed>) -> Result<()> {
+        self.replace(store, sprites.into_iter().map(|placed| (&placed.sprite, placed.extra)))
+    }
+
+    fn replace(&mut self, store: &Store, sprites: impl Iterator<Item = (impl Borrow<Sprite>, Extra)>) -> Result<()> {
         self.clear();
         self.uses_row.resize(store.looks.rows.len(), false);
         self.uses_range.resize(store.ranges.end(), false);
-        self.add_all(store, sprites.into_iter()).inspect_err(|_| self.clear())?;
+        self.add_all(store, sprites).inspect_err(|_| self.clear())?;
 
         self.len = self.lists[0].len();
         self.lists[0].resize(self.len.next_multiple_of(GROUP), [0; 4]);
@@ -132,17 +142,17 @@ impl Sprites {
         self.wanted.add_groups(&self.lists, groups);
     }
 
-    fn add_all(&mut self, store: &Store, sprites: impl Iterator<Item: Borrow<Sprite>>) -> Result<()> {
+    fn add_all(&mut self, store: &Store, sprites: impl Iterator<Item = (impl Borrow<Sprite>, Extra)>) -> Result<()> {
         let (least, most) = sprites.size_hint();
         let least = least.min(most.unwrap_or(limits::SPRITES + 1));
         limits::check(least, limits::SPRITES, "sprites in a batch")?;
-        let ([bases, poses, cuts, reaches], uses_row) = (&mut self.lists, self.uses_row.as_mut_slice());
+        let ([bases, poses, cuts, extras], uses_row) = (&mut self.lists, self.uses_row.as_mut_slice());
         bases.reserve(least.next_multiple_of(GROUP));
 
         let mut survey = Survey::default();
         // Most games have one pack, and then no sprite has to look for its own.
         let only_pack = if let [only] = store.loaded.as_slice() { Some(only) } else { None };
-        for sprite in sprites.take(limits::SPRITES + 1) {
+        for (sprite, extra) in sprites.take(limits::SPRITES + 1) {
             let (sprite, number) = (sprite.borrow(), bases.len());
             let pack = sprite.frame.sheet.pack;
             let loaded = only_pack.map_or_else(|| store.find(pack), |only| (only.id == pack).then_some(only));
@@ -151,7 +161,7 @@ impl Sprites {
                 return Err(fault(store, sprite.frame, sprite.look, number));
             };
             uses_row[sprite.look.row as usize] = true;
-            survey.needs = survey.needs.or(slot);
+            survey.needs = survey.needs.with(slot);
 
             let mut base = Base::new(sprite, slot.number());
             let mut is_anywhere = is_finite(sprite.position);
@@ -167,13 +177,14 @@ impl Sprites {
                 is_anywhere &= survey.add_cut(sprite);
                 put(cuts, number, cut);
             }
-            if let Some(&key) = sprite.reach.range() {
-                let Some(range) = store.ranges.number(key) else {
+            if sprite.reach.range().is_some() || extra != Extra::default() {
+                let Some(range) = sprite.reach.range().map_or(Some(0), |&key| store.ranges.number(key)) else {
                     return Err(fault(store, sprite.frame, sprite.look, number));
                 };
-                base.frame |= HAS_REACH.of(1);
-                self.uses_range[range as usize] = true;
-                put(reaches, number, [reach_word(&sprite.reach, range), 0, 0, 0]);
+                base.frame |= HAS_EXTRA.of(1);
+                self.uses_range[range as usize] |= range > 0;
+                is_anywhere &= survey.add_extra(sprite, extra);
+                put(extras, number, [reach_word(&sprite.reach, range), extra.skew.to_bits(), extra.depth.to_bits(), 0]);
             }
             // GPUs differ on what a quad at NaN or infinity covers. A record of zeros draws nothing.
             bases.push(if is_anywhere { base.record() } else { [0; 4] });

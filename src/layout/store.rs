@@ -1,6 +1,6 @@
 use super::{
     hold::next_serial,
-    loaded::{Loaded, Slot},
+    loaded::{Loaded, Needs},
     looks::Looks,
     palette::Sections,
     ranges::Ranges,
@@ -8,9 +8,10 @@ use super::{
     texture::Limits,
 };
 use crate::{
-    Error, Frame, FrameId, Look, LookId, Pack, PackId, Packs, Range, Result, Scheme, limits,
+    Error, Frame, FrameId, Look, LookId, Pack, PackId, Packs, Range, Result, Scheme, Tint, limits,
     pack::{Flip, IndexImage},
     palette::Colorist,
+    sprite::RangeKey,
 };
 
 /// The packs and looks that sprites can use. Every pack shares one atlas, frame table and palette,
@@ -26,7 +27,7 @@ pub struct Store {
     /// Changes whenever a pack comes or goes.
     pub(super) packs_serial: u32,
     /// All that the frames need of the shader.
-    pub(super) needs: Slot,
+    pub(super) needs: Needs,
     /// By slot, with the place of its pack.
     pub(super) frames: Vec<(Frame, u16)>,
     pub(super) sections: Sections,
@@ -57,7 +58,7 @@ impl Store {
             loaded: Vec::new(),
             places: [0; 256],
             packs_serial: next_serial(),
-            needs: Slot::default(),
+            needs: Needs::default(),
             frames: Vec::new(),
             sections: Sections::default(),
             slots: Slots::default(),
@@ -152,6 +153,17 @@ impl Store {
         self.seconds = seconds;
     }
 
+    /// Fails if the tint names a range that no pack has, as encoding a sprite with it would.
+    pub fn check_tint(&self, tint: &Tint) -> Result<()> {
+        self.range_of(tint).map(drop)
+    }
+
+    /// The number of the range that a tint is kept to or from.
+    pub(super) fn range_of(&self, tint: &Tint) -> Result<Option<u32>> {
+        let unknown = |name| Error::unknown("range", name, self.packs.range_names());
+        tint.range().map(|name| self.ranges.number(RangeKey::of(name)).ok_or_else(|| unknown(name))).transpose()
+    }
+
     /// The slot and row to pass to `palswap_frame` in a shader of your own.
     pub fn address(&self, frame: FrameId, look: LookId) -> Result<[u32; 2]> {
         let loaded = self.find(frame.sheet.pack).ok_or_else(Packs::missing)?;
@@ -187,7 +199,7 @@ impl Store {
         self.packs_serial = next_serial();
         self.sections = Sections::of(self.loaded.iter());
         self.needs =
-            self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().copied().fold(Slot::default(), Slot::or);
+            self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().copied().fold(Needs::default(), Needs::with);
         self.frames = vec![Default::default(); self.slots.end()];
         for (place, loaded) in self.loaded.iter().enumerate() {
             for (slot, frame) in loaded.frames() {

@@ -1,4 +1,4 @@
-use super::loaded::Slot;
+use super::{loaded::Needs, placed::Extra};
 use crate::Sprite;
 
 /// What a batch's sprites have in common, which decides how little shader they can do with.
@@ -7,11 +7,12 @@ pub(super) struct Survey {
     /// How many are turned, or at a scale that is not a whole number.
     pub unsharp: usize,
     pub has_turned_crop: bool,
+    pub has_extras: bool,
     pub tinted: bool,
     pub tints_mix_channels: bool,
     pub least_scale: f32,
     /// All that their frames need.
-    pub needs: Slot,
+    pub needs: Needs,
 }
 
 impl Default for Survey {
@@ -19,10 +20,11 @@ impl Default for Survey {
         Self {
             unsharp: 0,
             has_turned_crop: false,
+            has_extras: false,
             tinted: false,
             tints_mix_channels: false,
             least_scale: f32::MAX,
-            needs: Slot::default(),
+            needs: Needs::default(),
         }
     }
 }
@@ -43,8 +45,19 @@ impl Survey {
     /// Adds a sprite's pivot and crop, and returns whether the pivot is finite.
     #[inline]
     pub fn add_cut(&mut self, sprite: &Sprite) -> bool {
-        self.has_turned_crop |= is_turned(sprite) && sprite.crop != Sprite::new(sprite.frame).crop;
+        self.has_turned_crop |= is_turned(sprite) && is_cropped(sprite);
         is_finite(sprite.pivot)
+    }
+
+    /// Adds a sprite's skew and depth, and returns whether they are finite.
+    #[inline]
+    pub fn add_extra(&mut self, sprite: &Sprite, extra: Extra) -> bool {
+        self.has_extras |= extra != Extra::default();
+        if extra.skew != 0.0 {
+            self.unsharp += 1;
+            self.has_turned_crop |= is_cropped(sprite);
+        }
+        is_finite([extra.skew, extra.depth])
     }
 
     #[inline]
@@ -65,6 +78,11 @@ pub(super) fn is_finite([x, y]: [f32; 2]) -> bool {
 #[inline]
 fn is_turned(sprite: &Sprite) -> bool {
     !sprite.turn.is_multiple_of(0x4000)
+}
+
+#[inline]
+fn is_cropped(sprite: &Sprite) -> bool {
+    sprite.crop != Sprite::new(sprite.frame).crop
 }
 
 #[inline]

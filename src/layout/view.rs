@@ -10,7 +10,7 @@ use super::{
     sprites::{GROUP, Sprites},
     store::Store,
 };
-use crate::{Camera, Error, Result, Tint, sprite::RangeKey};
+use crate::{Camera, Result, Tint};
 
 /// How sprites are resampled. Filtering follows the palette lookup, on premultiplied colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,12 +55,16 @@ pub struct Draw {
     pub instances: Range<u32>,
     /// The class of the zoom, if reduced pictures would help.
     pub(super) zoomed_out: Option<u16>,
+    /// Whether the sprites have listed the pictures of all that it draws.
+    pub(super) is_listed: bool,
 }
 
 /// From this scale on, so few crisp pixels touch a second texel that a loop beats four taps.
 const MOSTLY_ONE_TAP: f32 = 4.0;
 /// It does too if at most one sprite in so many needs filtering.
 const FEW: usize = 8;
+/// Twin of `MAX_FOOTPRINT` in `shaders/filter.wgsl`.
+const LEAST_TAPPED: f32 = 1.0 / 64.0;
 
 /// The instance that stands for the first listed group. No group has so high a number.
 pub(super) const LISTED: u32 = 1 << 16;
@@ -114,13 +118,7 @@ impl View {
 
     /// Sets the tint that follows each sprite's own. Fails if it names a range that no pack of the store has.
     pub fn set_tint(&mut self, store: &Store, tint: &Tint) -> Result<()> {
-        let number = |name| {
-            store
-                .ranges
-                .number(RangeKey::of(name))
-                .ok_or_else(|| Error::unknown("range", name, store.packs().range_names()))
-        };
-        self.tint_range = tint.range().map(number).transpose()?.map(|number| (number, store.ranges.hold(number)));
+        self.tint_range = store.range_of(tint)?.map(|number| (number, store.ranges.hold(number)));
         self.tint.clone_from(tint);
         Ok(())
     }
@@ -175,6 +173,7 @@ impl View {
             sprite_tints: survey.tinted,
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
+            placed: survey.has_extras,
             links: needs.has_links(),
             cuts_out: sampling != Sampling::Nearest && (needs.is_shaped() || survey.has_turned_crop),
             vision: store.scheme.vision.is_some(),
@@ -187,12 +186,13 @@ impl View {
         } else {
             self.groups[0].into()..u32::from(self.groups[self.groups.len() - 1]) + 1
         };
-        let zoomed_out = (is_culled && self.wants_reduced && self.is_zoomed_out(sprites)).then(|| scale_class(zoom));
+        let zoomed_out = self.is_zoomed_out(sprites).then(|| scale_class(zoom));
         (!instances.is_empty()).then(|| Draw {
             variant,
             indices: sprites.len().min(GROUP) as u32 * 6,
             instances,
             zoomed_out,
+            is_listed: is_culled && self.wants_reduced,
         })
     }
 
@@ -214,10 +214,10 @@ impl View {
     }
 
     fn is_zoomed_out(&self, sprites: &Sprites) -> bool {
-        self.filter != Filter::Nearest
-            && self.tint_range.is_none()
-            && sprites.survey.least_scale * self.camera.zoom.abs() < 0.5
-            && self.unsharp(sprites) * FEW > sprites.len()
+        let least_scale = sprites.survey.least_scale * self.camera.zoom.abs();
+        let is_worth_it =
+            (least_scale < 0.5 && self.unsharp(sprites) * FEW > sprites.len()) || least_scale < LEAST_TAPPED;
+        self.filter != Filter::Nearest && self.tint_range.is_none() && is_worth_it
     }
 
     /// The cosine and sine of the world's turn on the screen, which are exact at quarter turns.

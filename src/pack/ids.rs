@@ -41,6 +41,11 @@ impl SheetId {
         Self { pack, index }
     }
 
+    /// The pack that the sheet belongs to.
+    pub const fn pack(self) -> PackId {
+        self.pack
+    }
+
     /// The sheet's frame number `index`. A grid counts from 0, along each row in turn.
     pub const fn frame(self, index: u32) -> FrameId {
         FrameId { sheet: self, index }

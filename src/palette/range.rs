@@ -73,6 +73,11 @@ impl Range {
         self.key.into()
     }
 
+    /// Whether its colours change with time.
+    pub fn cycles(&self) -> bool {
+        self.cycle.is_some()
+    }
+
     /// A [`Choice`] of each ramp, in manifest order.
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
         self.ramps.iter().map(|ramp| Choice::ramp(self.name.clone(), ramp.name.clone()))

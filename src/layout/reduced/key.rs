@@ -7,7 +7,7 @@ use crate::layout::{
 
 /// Levels 0, 1, 2, 3, 4 and so on are the scales 1, 3/4, 1/2, 3/8, 1/4.
 const FIRST_LEVEL: u32 = 3;
-/// 1/64. Twin of `MAX_FOOTPRINT` in `shaders/place.wgsl`.
+/// 1/64. Twin of `MAX_FOOTPRINT` in `shaders/filter.wgsl`.
 const LAST_TAPPED_LEVEL: u32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -48,7 +48,7 @@ struct Picture {
 
 impl Reduced {
     pub fn new(capacity: usize) -> Self {
-        let chains = vec![0; (capacity / 16).min(MOST_CHAINS)];
+        let chains = vec![0; capacity.div_ceil(16).min(MOST_CHAINS)];
         Self { capacity, end: chains.len(), chains, ..Self::default() }
     }
 

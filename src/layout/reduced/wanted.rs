@@ -13,6 +13,7 @@ use crate::layout::{
 #[derive(Debug, Default)]
 pub struct Wanted {
     is_read: Vec<bool>,
+    groups_read: usize,
     /// How many sprites have each slot, row and class of scale.
     shown: HashMap<(u32, u32, [u16; 2]), usize>,
     /// Whether any sprite needs its own texels: a picture knows no crop, and no ranges for a tint.
@@ -29,22 +30,27 @@ pub struct Request {
     pub is_light: bool,
 }
 
-/// An eighth of a 1080p screen.
-const FEW_TEXELS: usize = 1 << 18;
+/// Less than one chunk of a tile map is likely to have.
+const FEW_TEXELS: usize = 50_000;
 
 impl Wanted {
     pub fn clear(&mut self) {
         self.is_read.clear();
         self.shown.clear();
-        self.needs_texels = false;
+        (self.groups_read, self.needs_texels) = (0, false);
     }
 
     pub fn add_groups(&mut self, lists: &[Vec<Record>; 4], groups: &[u16]) {
+        // What the camera has left behind must not keep its pictures for good.
+        if self.groups_read > groups.len() * 2 {
+            self.clear();
+        }
         self.is_read.resize(lists[0].len() / GROUP, false);
         for group in groups.iter().map(|&group| usize::from(group)) {
             if std::mem::replace(&mut self.is_read[group], true) {
                 continue;
             }
+            self.groups_read += 1;
             for sprite in (group * GROUP..(group + 1) * GROUP).filter_map(|place| Extent::read(lists, place)) {
                 if sprite.needs_texels {
                     self.needs_texels = true;

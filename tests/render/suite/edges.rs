@@ -18,9 +18,17 @@ fn shape(width: u32, height: u32, color: Color, is_inside: impl Fn(f32, f32) -> 
 }
 
 /// Each with the step along a row, and the step to the next row, which is shifted by half.
-fn tiles(color: Color) -> [(Image, [f32; 2]); 4] {
+fn tiles(color: Color) -> [(Image, [f32; 2]); 7] {
     let diamond = shape(32, 16, color, |x, y| x + y * 2.0 < 16.0);
+    let planted = |ground: &Image| {
+        let mut tile = padded(ground, [0, 20, 0, 0]);
+        tile.paste(&solid(3, 22, color), 14, 2);
+        tile
+    };
     [
+        (planted(&diamond), [32.0, 8.0]),
+        (planted(&solid(32, 32, color)), [32.0, 32.0]),
+        (padded(&solid(16, 16, color), [0, 16, 0, 0]), [16.0, 16.0]),
         (padded(&diamond, [0, 16, 0, 0]), [32.0, 8.0]),
         (diamond, [32.0, 8.0]),
         (shape(32, 32, color, |x, y| x + y * 2.0 < 32.0), [32.0, 24.0]),
@@ -38,9 +46,9 @@ fn map_of(pack: &Pack, [across, down]: [f32; 2], radius: f32) -> Vec<Sprite> {
 }
 
 #[test]
-fn isometric_and_hexagonal_tiles_show_no_seam() {
+fn isometric_hexagonal_and_planted_tiles_show_no_seam() {
     each_gpu(|gpu| {
-        for ((tile, steps), samples) in tiles(GREY).into_iter().zip([1, 4, 1, 1]) {
+        for ((tile, steps), samples) in tiles(GREY).into_iter().zip([1, 4].into_iter().cycle()) {
             let pack = pack_of(&[tile]);
             let stage = Stage { background: Color::BLACK, ..gpu.renderer(Target { samples, ..SRGB.into() }, &pack) };
             for zoom in [7.3, 2.0, 1.5, 1.0, 0.77, 0.5, 0.25, 0.11, 1.0 / 32.0] {
@@ -63,7 +71,7 @@ fn isometric_and_hexagonal_tiles_show_no_seam() {
 #[test]
 fn translucent_isometric_tiles_never_overlap() {
     let water = GREY.with_alpha(128);
-    let [_, (diamond, steps), ..] = tiles(water);
+    let [.., (diamond, steps), _, _] = tiles(water);
     let pack = pack_of(&[diamond]);
     each_gpu(|gpu| {
         let stage = gpu.renderer(SRGB, &pack);
@@ -118,9 +126,9 @@ fn a_road_that_crosses_its_tile_shows_no_seam() {
     let road = Vec::from_iter((-3..3i8).map(|i| Sprite::new(sheet(&pack, 0).frame(0)).at(f32::from(i) * 32.0, -16.0)));
     each_gpu(|gpu| {
         let stage = gpu.renderer(SRGB, &pack);
-        for zoom in [0.7, 1.3] {
-            let camera = Camera::new(90, 4).zoom(zoom).look_at(0.4, 0.0);
-            assert_same(&stage.draw(camera, Filter::Crisp, &road), &solid(90, 4, GREY));
+        for zoom in [0.45, 0.7, 1.3] {
+            let camera = Camera::new(60, 2).zoom(zoom).look_at(0.4, 0.0);
+            assert_same(&stage.draw(camera, Filter::Crisp, &road), &solid(60, 2, GREY));
         }
     });
 }
@@ -137,6 +145,7 @@ fn thin_and_round_art_that_touches_its_frame_keeps_its_light_as_it_moves() {
         white(30, 3),
         white(2, 2),
         hollow,
+        padded(&shape(32, 16, Color::WHITE, |x, y| x + y * 2.0 < 16.0), [1; 4]),
         shape(16, 16, Color::WHITE, |x, y| x.hypot(y) < 8.0),
     ];
     let pack = pack_of(&arts);
@@ -151,6 +160,27 @@ fn thin_and_round_art_that_touches_its_frame_keeps_its_light_as_it_moves() {
                 let light: f32 = picture.pixels().iter().map(|pixel| f32::from(pixel.r) / 255.0).sum();
                 let share = light / (texels * zoom * zoom);
                 assert!((share - 1.0).abs() < 0.05, "art {number} has {share} of its light at zoom {zoom}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_squashed_block_and_a_turned_speck_keep_their_light() {
+    let pack = pack_of(&[solid(16, 16, Color::WHITE), padded(&solid(20, 12, Color::WHITE), [3; 4])]);
+    let [block, speck] = [0, 1].map(|number| Sprite::new(sheet(&pack, number).frame(0)));
+    each_gpu(|gpu| {
+        let stage = Stage { background: Color::CLEAR, ..gpu.renderer(PLAIN, &pack) };
+        for (sprite, texels, zoom, rotation) in [
+            (block.scale(2.5, 0.125), 80.0, 0.3, 0.0),
+            (speck.rotation(0.7), 240.0, 1.0 / 32.0, 0.0),
+            (speck, 240.0, 0.06, 2.0),
+        ] {
+            for step in (0..12u8).map(|step| f32::from(step) / 12.0 / zoom) {
+                let camera = Camera::new(40, 40).zoom(zoom).look_at(step, step * 2.3).rotation(rotation);
+                let picture = stage.draw(camera, Filter::Crisp, &[sprite]);
+                let light: f32 = picture.pixels().iter().map(|pixel| f32::from(pixel.r) / 255.0).sum();
+                assert!((light / (texels * zoom * zoom) - 1.0).abs() < 0.05, "{light} at zoom {zoom}");
             }
         }
     });

@@ -9,7 +9,7 @@ use crate::support::{gpu::*, *};
 fn crowd(pack: &Pack, sprites: &[Sprite]) -> Vec<Sprite> {
     let area: u32 = pack.art_bounds(pack.frame(sprites[0].get_frame()).unwrap()).unwrap()[2..].iter().product();
     let either_side = [-1e5, 1e5].map(|x| sprites[0].at(x, 0.0));
-    either_side.into_iter().cycle().take(300_000 / area as usize + 2).chain(sprites.iter().copied()).collect()
+    either_side.into_iter().cycle().take(60_000 / area as usize + 2).chain(sprites.iter().copied()).collect()
 }
 
 fn total(canvas: &Canvas, image: &Image) -> [f64; 4] {
@@ -183,7 +183,26 @@ fn a_lone_sprite_keeps_its_light_far_past_the_most_taps() {
         )]);
     each_gpu(|gpu| {
         let camera = Camera::new(2, 2).zoom(1.0 / 256.0).look_at(500.0, 500.0);
-        let picture = gpu.renderer(PLAIN, &pack).draw(camera, Filter::Crisp, &[Sprite::new(sheet(&pack, 0).frame(0))]);
-        assert_within(&picture, &solid(2, 2, Color::hex(0x404040)), 1);
+        let (stage, sprite) = (gpu.renderer(PLAIN, &pack), Sprite::new(sheet(&pack, 0).frame(0)));
+        let grey = solid(2, 2, Color::hex(0x404040));
+        assert_within(&stage.draw(camera, Filter::Crisp, &[sprite]), &grey, 1);
+        let among_sharp = [vec![sprite.at(1e4, 0.0); 9], vec![sprite.scale(1.0 / 256.0, 1.0 / 256.0).at(-1.0, -1.0)]];
+        assert_within(&stage.draw(Camera::new(2, 2), Filter::Crisp, &among_sharp.concat()), &grey, 1);
+    });
+}
+
+#[test]
+fn a_palette_that_nearly_fills_its_row_leaves_room_for_a_picture() {
+    each_gpu(|gpu| {
+        for colors in (2028..2044).step_by(3) {
+            let pack = pack_of(&[Image::from_fn(64, 32, |x, y| distinct((y * 64 + x) as usize % colors))]);
+            let sprite = Sprite::new(sheet(&pack, 0).frame(0)).at(18.0, 34.0);
+            let picture = gpu.renderer(PLAIN, &pack).draw(
+                Camera::new(2, 2).zoom(0.01).look_at(0.0, 0.0),
+                Filter::Crisp,
+                &[sprite],
+            );
+            assert_ne!(picture[(1, 1)], BACKGROUND);
+        }
     });
 }
