@@ -5,16 +5,11 @@ use palswap::{Choice, Color, Image, Pack, Renderer, Sprite};
 use super::bare::{Bare, SCREEN};
 use crate::support::{gpu::Gpu, *};
 
-/// For Bevy: a texture, a rectangle in it, and a place on the screen.
-pub type Placed = (usize, [f32; 4], [f32; 2]);
-
 /// Discs that touch all four sides of their frames, so that trimming saves nothing.
 pub struct Discs {
     pub pack: Pack,
-    /// The sheet in each team's colours.
-    pub teams: Vec<Image>,
-    /// The same, one below the other.
-    pub atlas: Image,
+    /// The sheet in each team's colours, one below the other.
+    atlas: Image,
     side: u32,
     ramps: Vec<[Color; 3]>,
     /// Each disc's team, frame and place.
@@ -39,7 +34,7 @@ impl Discs {
         let atlas = Image::from_fn(side * 16, side * 8, |x, y| teams[(y / side) as usize][(x, y % side)]);
         let discs =
             (0..count).map(|i| (i % 8, random.u32(..16), SCREEN.map(|end| random.u32(..end - side) as f32))).collect();
-        Self { pack, teams, atlas, side, ramps, discs }
+        Self { pack, atlas, side, ramps, discs }
     }
 
     pub fn sprites(&self, renderer: &mut Renderer) -> Vec<Sprite> {
@@ -60,15 +55,9 @@ impl Discs {
     }
 
     fn quads(&self) -> Vec<[f32; 4]> {
-        self.placed(true).into_iter().map(|(_, [left, top, ..], [x, y])| [x, y, left, top]).collect()
-    }
-
-    /// The rectangles are in `atlas`, or else in `teams`.
-    pub fn placed(&self, in_atlas: bool) -> Vec<Placed> {
-        let place = |&(team, frame, place): &(usize, u32, _)| {
-            let (texture, row) = if in_atlas { (0, team as u32) } else { (team, 0) };
-            (texture, [frame, row, 1, 1].map(|cells| (cells * self.side) as f32), place)
+        let quad = |&(team, frame, [x, y]): &(usize, u32, [f32; 2])| {
+            [x, y, (frame * self.side) as f32, (team as u32 * self.side) as f32]
         };
-        self.discs.iter().map(place).collect()
+        self.discs.iter().map(quad).collect()
     }
 }

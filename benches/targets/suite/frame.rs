@@ -1,44 +1,34 @@
 //! A whole frame: the upload, the pass and the wait for it.
 
-use std::{path::Path, process::Command};
-
-use palswap::{Baker, Batch, Camera, Color, Filter, Image, Pack, Sprite, Target, Tint, wgpu};
+use palswap::{Batch, Camera, Color, Filter, Pack, Sprite, Target, Tint, wgpu};
 
 use super::{
-    Game,
     bare::{self, SCREEN},
-    discs::{Discs, Placed},
+    discs::Discs,
     finish,
-    peer::{self, Server},
     race::Race,
 };
 use crate::support::{gpu::*, *};
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-pub fn run(games: &[Game]) {
+pub fn run() {
     let gpu = super::gpu();
-    let bevy = Some(peer::script("bevy/target/release/bevy-peer")).filter(|path| Path::new(path).exists());
-    if bevy.is_none() {
-        println!("  left out: Bevy. To add it: cargo build --release --manifest-path benches/bevy/Cargo.toml");
-    }
     let [screen, depth] = [SRGB, DEPTH].map(|format| {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         gpu.device.create_texture(&bare::descriptor(SCREEN, format, usage)).create_view(&Default::default())
     });
-    let bench = Bench { gpu: &gpu, screen, depth, bevy };
+    let bench = Bench { gpu: &gpu, screen, depth };
     bench.same_quads(2_000, 32);
     bench.same_quads(100_000, 4);
     bench.crowd(8_000);
     bench.crowd(32_000);
-    bench.as_shipped(&games[0]);
 }
 
 struct Bench<'a> {
     gpu: &'a Gpu,
     screen: wgpu::TextureView,
     depth: wgpu::TextureView,
-    bevy: Option<String>,
 }
 
 impl Bench<'_> {
@@ -78,11 +68,7 @@ impl Bench<'_> {
         ] {
             race.add(name, self.palswap(&stage, filter, batch_tint, sprites));
         }
-        let scenes = [
-            ("Bevy, one atlas", vec![discs.atlas.clone()], discs.placed(true)),
-            ("Bevy, a texture for each team", discs.teams.clone(), discs.placed(false)),
-        ];
-        self.finish_with_bevy(race, &format!("{count} sprites of {side}x{side}, 8 teams"), 2, &scenes, &picture);
+        race.run(&format!("{count} sprites of {side}x{side}, 8 teams"));
     }
 
     /// Opaque art that covers the screen many times over, which a depth attachment can spare.
@@ -113,43 +99,6 @@ impl Bench<'_> {
         race.run(&format!("a crowd of {count} sprites of 32x32"));
     }
 
-    fn as_shipped(&self, game: &Game) {
-        let (pack, teams) = (&game.pack, game.teams());
-        let sheets: Vec<_> = pack.sheets().take(12).collect();
-        let mut stage = self.stage(SRGB, pack);
-        let looks: Vec<_> = teams
-            .iter()
-            .take(8)
-            .map(|team| (stage.renderer.look(team.clone()).unwrap(), Baker::new(pack, team.clone()).unwrap()))
-            .collect();
-        let textures: Vec<_> =
-            looks.iter().flat_map(|(_, baker)| sheets.iter().map(|(id, _)| baker.sheet(*id).unwrap())).collect();
-        let frames = sheets.iter().enumerate().flat_map(|(number, (id, sheet))| {
-            sheet.frames().iter().zip(0..).map(move |(frame, i)| (number, id.frame(i), frame))
-        });
-        let (frames, mut random): (Vec<_>, _) =
-            (frames.filter(|(.., frame)| pack.art_bounds(frame).is_some()).collect(), fastrand::Rng::with_seed(1));
-
-        let place = |team: usize| {
-            let (number, id, frame) = frames[random.usize(..frames.len())];
-            let ([x, y], [left, top], [width, height]) =
-                (SCREEN.map(|end| random.u32(..end - 200) as f32), frame.position(), frame.size());
-            let sprite = Sprite::new(id).look(looks[team].0).pivot(0.0, 0.0).at(x, y);
-            (sprite, (team * sheets.len() + number, [left, top, width, height].map(|at| at as f32), [x, y]))
-        };
-        let (sprites, placed): (Vec<_>, Vec<Placed>) = (0..looks.len()).cycle().take(500).map(place).unzip();
-        let picture = stage.draw(Camera::new(SCREEN[0], SCREEN[1]), Filter::Crisp, &sprites);
-        let mut race = Race::default();
-        race.add("palswap", self.palswap(&stage, Filter::Crisp, &Tint::default(), sprites));
-        self.finish_with_bevy(
-            race,
-            &format!("{}: 500 sprites", game.name),
-            0,
-            &[("Bevy, the sheets as shipped", textures, placed)],
-            &picture,
-        );
-    }
-
     fn stage(&self, target: impl Into<Target>, pack: &Pack) -> Stage<'_> {
         Stage { background: Color::BLACK, ..self.gpu.renderer(target, pack) }
     }
@@ -172,41 +121,6 @@ impl Bench<'_> {
 
     fn frame(&self, with_depth: bool, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
         draw_frame(self.gpu, &self.screen, with_depth.then_some(&self.depth), draw);
-    }
-
-    /// Adds Bevy, once it has drawn `picture`, and runs the race. Its empty frame is subtracted,
-    /// since that is mostly a full-screen copy, which only a software rasteriser finds slow.
-    fn finish_with_bevy(
-        &self,
-        mut race: Race<'_>,
-        title: &str,
-        ours: usize,
-        scenes: &[(&str, Vec<Image>, Vec<Placed>)],
-        picture: &Image,
-    ) {
-        let (Some(bevy), folder) = (&self.bevy, Folder::new()) else { return drop(race.run(title)) };
-        for (name, textures, placed) in scenes.iter().chain([&("Bevy, an empty frame", Vec::new(), Vec::new())]) {
-            let save = |(number, texture): (usize, &Image)| {
-                folder.png(&format!("{number}.png"), texture).path(&format!("{number}.png"))
-            };
-            let paths: Vec<_> = textures.iter().enumerate().map(save).collect();
-            folder.write("scene.json", serde_json::to_string(&(SCREEN, paths, placed)).unwrap());
-            let mut server = Server::start(Command::new(bevy).arg(folder.path("scene.json")));
-            (0..4).for_each(|_| server.ask(""));
-            server.ask(&folder.path("shot.png").to_string_lossy());
-            if !placed.is_empty() {
-                assert_within(&open(folder.path("shot.png")), picture, 2);
-            }
-            race.add(name, move || server.ask(""));
-        }
-        let times = race.run(title);
-        let (empty, full) = times[times.len() - scenes.len() - 1..].split_last().unwrap();
-        for ((name, ..), time) in scenes.iter().zip(full) {
-            println!(
-                "  {name}, less its empty frame, takes {:.2} times as long as palswap",
-                (time - empty) / times[ours]
-            );
-        }
     }
 }
 

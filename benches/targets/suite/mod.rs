@@ -22,7 +22,7 @@ pub fn run(arguments: Vec<String>) {
         ("load", load::run),
         ("swap", swap::run),
         ("scenes", scenes::run),
-        ("frame", frame::run),
+        ("frame", |_| frame::run()),
         ("prepare", features::prepare),
         ("runtime", features::runtime),
         ("commands", features::commands),

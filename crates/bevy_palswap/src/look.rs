@@ -1,0 +1,113 @@
+//! Looks as plain values: inherited, shared and freed.
+
+use std::sync::Arc;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use palswap::{Look, LookId};
+use serde::{Deserialize, Serialize};
+
+use crate::{Art, PalswapSystems};
+
+/// The colours of an entity, and of its descendants that have no look of their own.
+///
+/// Equal looks share a palette row, which is freed when no entity shows it.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PalswapLook(pub Look);
+
+impl PalswapLook {
+    /// From a `Choice`, an array of them, or a `Look`.
+    pub fn new(look: impl Into<Look>) -> Self {
+        Self(look.into())
+    }
+}
+
+/// The look that a sprite or node shows, wherever it comes from.
+#[derive(Component, Debug, Default)]
+pub(crate) struct Worn {
+    /// `None` for the default look.
+    row: Option<Arc<Row>>,
+    /// The [`Art::version`] that it was found for, or 0 to find it again.
+    version: u32,
+}
+
+#[derive(Debug)]
+struct Row {
+    id: LookId,
+    #[cfg(feature = "ui")]
+    look: Look,
+}
+
+impl Worn {
+    pub fn id(&self) -> LookId {
+        self.row.as_ref().map_or_else(default, |row| row.id)
+    }
+
+    #[cfg(feature = "ui")]
+    pub fn look(&self) -> Look {
+        self.row.as_ref().map_or_else(default, |row| row.look.clone())
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Rows(HashMap<Look, Arc<Row>>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Rows>().register_type::<PalswapLook>();
+    app.add_systems(PostUpdate, (mark_heirs, find_rows, free_rows).chain().in_set(PalswapSystems::Resolve));
+}
+
+fn mark_heirs(
+    changed: Query<Entity, Or<(Changed<PalswapLook>, Changed<ChildOf>)>>,
+    mut lost_look: RemovedComponents<PalswapLook>,
+    mut orphaned: RemovedComponents<ChildOf>,
+    children: Query<&Children>,
+    mut wearers: Query<&mut Worn>,
+) {
+    for root in changed.iter().chain(lost_look.read()).chain(orphaned.read()) {
+        for heir in [root].into_iter().chain(children.iter_descendants(root)) {
+            if let Ok(mut worn) = wearers.get_mut(heir) {
+                worn.version = 0;
+            }
+        }
+    }
+}
+
+/// It marks every wearer as changed when the packs do, which has their frames found again too.
+pub(crate) fn find_rows(
+    mut wearers: Query<(Entity, &mut Worn)>,
+    looks: Query<&PalswapLook>,
+    parents: Query<&ChildOf>,
+    mut rows: ResMut<Rows>,
+    mut art: ResMut<Art>,
+) {
+    for (entity, mut worn) in &mut wearers {
+        if worn.version != art.version {
+            let look = [entity].into_iter().chain(parents.iter_ancestors(entity)).find_map(|at| looks.get(at).ok());
+            *worn = Worn { row: look.and_then(|look| rows.share(look, &mut art)), version: art.version };
+        }
+    }
+}
+
+fn free_rows(mut rows: ResMut<Rows>, mut art: ResMut<Art>) {
+    for (_, row) in rows.0.extract_if(|_, row| Arc::strong_count(row) == 1) {
+        let outcome = art.store.release_look(row.id);
+        art.logged(outcome);
+    }
+}
+
+impl Rows {
+    fn share(&mut self, look: &Look, art: &mut Art) -> Option<Arc<Row>> {
+        if let Some(row) = self.0.get(look) {
+            return Some(Arc::clone(row));
+        }
+        let outcome = art.store.look(look.clone());
+        let row = Arc::new(Row {
+            id: art.logged(outcome)?,
+            #[cfg(feature = "ui")]
+            look: look.clone(),
+        });
+        self.0.insert(look.clone(), Arc::clone(&row));
+        Some(row)
+    }
+}
