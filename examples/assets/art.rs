@@ -38,16 +38,7 @@ pub mod r#faction {
     pub const WHITE: ::palswap::Choice = ::palswap::Choice::named("faction", "white");
     pub const RANGE: &str = "faction";
     pub const COUNT: usize = 8;
-    pub const ALL: [::palswap::Choice; COUNT] = [
-        ::palswap::Choice::named("faction", "blue"),
-        ::palswap::Choice::named("faction", "red"),
-        ::palswap::Choice::named("faction", "green"),
-        ::palswap::Choice::named("faction", "yellow"),
-        ::palswap::Choice::named("faction", "purple"),
-        ::palswap::Choice::named("faction", "orange"),
-        ::palswap::Choice::named("faction", "teal"),
-        ::palswap::Choice::named("faction", "white"),
-    ];
+    pub const ALL: [::palswap::Choice; COUNT] = [::palswap::Choice::named("faction", "blue"), ::palswap::Choice::named("faction", "red"), ::palswap::Choice::named("faction", "green"), ::palswap::Choice::named("faction", "yellow"), ::palswap::Choice::named("faction", "purple"), ::palswap::Choice::named("faction", "orange"), ::palswap::Choice::named("faction", "teal"), ::palswap::Choice::named("faction", "white")];
 }
 
 pub mod r#skintone {
@@ -58,13 +49,7 @@ pub mod r#skintone {
     pub const DARK: ::palswap::Choice = ::palswap::Choice::named("skintone", "dark");
     pub const RANGE: &str = "skintone";
     pub const COUNT: usize = 5;
-    pub const ALL: [::palswap::Choice; COUNT] = [
-        ::palswap::Choice::named("skintone", "light"),
-        ::palswap::Choice::named("skintone", "tan"),
-        ::palswap::Choice::named("skintone", "olive"),
-        ::palswap::Choice::named("skintone", "brown"),
-        ::palswap::Choice::named("skintone", "dark"),
-    ];
+    pub const ALL: [::palswap::Choice; COUNT] = [::palswap::Choice::named("skintone", "light"), ::palswap::Choice::named("skintone", "tan"), ::palswap::Choice::named("skintone", "olive"), ::palswap::Choice::named("skintone", "brown"), ::palswap::Choice::named("skintone", "dark")];
 }
 
 pub mod r#water {

@@ -148,6 +148,11 @@ impl Store {
         Ok(())
     }
 
+    /// The scheme in force.
+    pub fn scheme(&self) -> &Scheme {
+        &self.scheme
+    }
+
     /// Sets the time for ranges that cycle.
     pub fn set_time(&mut self, seconds: f64) {
         self.seconds = seconds;

@@ -13,7 +13,7 @@ use super::{
 use crate::{Camera, Result, Tint};
 
 /// How sprites are resampled. Filtering follows the palette lookup, on premultiplied colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Filter {
     /// Each pixel takes the texel under its centre. It shimmers when zoomed out.

@@ -1,25 +1,27 @@
 //! Small copyable handles. Their constructors are public for the sake of generated constants.
 
+use serde::{Deserialize, Serialize};
+
 /// Tells packs apart: a checksum of the content that the pack was converted with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PackId(pub(crate) u32);
 
 /// A sheet of a pack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SheetId {
     pub(crate) pack: PackId,
     pub(crate) index: u32,
 }
 
 /// A frame of a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FrameId {
     pub(crate) sheet: SheetId,
     pub(crate) index: u32,
 }
 
 /// An animation of a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AnimationId {
     pub(crate) sheet: SheetId,
     pub(crate) index: u32,

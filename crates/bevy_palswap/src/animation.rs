@@ -4,12 +4,13 @@ use std::{borrow::Cow, collections::VecDeque};
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use palswap::{AnimationId, Playback};
+use serde::{Deserialize, Serialize};
 
 use crate::{Art, FrameRef, PalswapSprite, PalswapSystems, SheetRef};
 
 /// An animation, by its name in the entity's sheet or by a generated constant.
-#[derive(Reflect, Clone, Debug, PartialEq, Eq)]
-#[reflect(opaque, Debug, Clone, PartialEq)]
+#[derive(Reflect, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[reflect(opaque, Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum AnimationRef {
     /// It sets the entity's sheet too.
     Id(AnimationId),
@@ -39,7 +40,7 @@ impl From<String> for AnimationRef {
 ///
 /// An animation that loops goes on until another is queued, and then finishes its round.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
-#[reflect(Component, Debug, Clone, PartialEq)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
 pub struct PalswapAnimation {
     /// 1 is as drawn, and a negative speed plays backwards.
     pub speed: f32,
@@ -50,6 +51,8 @@ pub struct PalswapAnimation {
     current: AnimationRef,
     queue: VecDeque<AnimationRef>,
     stops: bool,
+    /// Until its first step, which is from its end if it plays backwards.
+    is_new: bool,
     is_finished: bool,
 }
 
@@ -63,11 +66,18 @@ pub struct AnimationFinished {
     pub animation: AnimationRef,
 }
 
+impl Default for PalswapAnimation {
+    /// The animation that a GIF or a sequence has.
+    fn default() -> Self {
+        Self::new("default")
+    }
+}
+
 impl PalswapAnimation {
     /// Plays an animation from its start.
     pub fn new(animation: impl Into<AnimationRef>) -> Self {
         let (current, queue) = (animation.into(), default());
-        Self { speed: 1.0, paused: false, seconds: 0.0, current, queue, stops: false, is_finished: false }
+        Self { speed: 1.0, paused: false, seconds: 0.0, current, queue, stops: false, is_new: true, is_finished: false }
     }
 
     /// Plays one round, even of an animation that loops, and holds its last frame.
@@ -88,21 +98,27 @@ impl PalswapAnimation {
         self
     }
 
-    /// Switches to an animation and empties the queue. One that is already playing goes on, so this can
-    /// be called in every frame.
+    /// Switches to an animation and empties the queue. The current one is left as it is, even if it has
+    /// finished, so this can be called in every frame.
     pub fn play(&mut self, animation: impl Into<AnimationRef>) -> &mut Self {
         let animation = animation.into();
-        if animation != self.current || self.is_finished {
-            self.start(animation, 0.0);
+        if animation != self.current {
+            self.start(animation);
         }
         self.queue.clear();
+        self
+    }
+
+    /// Plays the current animation again from its start.
+    pub fn restart(&mut self) -> &mut Self {
+        (self.seconds, self.is_new, self.is_finished) = (0.0, true, false);
         self
     }
 
     /// Adds an animation to play after the others.
     pub fn queue(&mut self, animation: impl Into<AnimationRef>) -> &mut Self {
         if self.is_finished {
-            self.start(animation.into(), 0.0);
+            self.start(animation.into());
         } else {
             self.queue.push_back(animation.into());
         }
@@ -119,8 +135,9 @@ impl PalswapAnimation {
         self.is_finished
     }
 
-    fn start(&mut self, animation: AnimationRef, seconds: f64) {
-        (self.current, self.seconds, self.stops, self.is_finished) = (animation, seconds, false, false);
+    fn start(&mut self, animation: AnimationRef) {
+        (self.current, self.stops) = (animation, false);
+        self.restart();
     }
 
     fn find(&self, art: &Art, sheet: &SheetRef) -> Option<AnimationId> {
@@ -128,7 +145,9 @@ impl PalswapAnimation {
             AnimationRef::Id(id) => Some(*id),
             AnimationRef::Named(name) => {
                 let sheet = art.sheet(sheet)?;
-                art.logged(art.packs().get(sheet.pack()).and_then(|pack| pack.find_animation(sheet, name)))
+                let pack = art.packs().get(sheet.pack()).ok()?;
+                let in_sheet = |error| format!("{}: {error}", pack.sheet(sheet).map_or("", palswap::Sheet::name));
+                art.logged(pack.find_animation(sheet, name).map_err(in_sheet))
             }
         }
     }
@@ -143,25 +162,36 @@ impl PalswapAnimation {
     ) -> Option<palswap::FrameId> {
         /// The core keeps time in microseconds.
         const TICK: f64 = 1e-6;
-        let mut elapsed = if self.paused || self.is_finished { 0.0 } else { delta * f64::from(self.speed) };
+        let mut elapsed = if self.paused { 0.0 } else { delta * f64::from(self.speed) };
         loop {
             let id = self.find(art, sheet)?;
             let animation = art.logged(art.packs().animation(id))?;
-            let duration = animation.duration().max(TICK);
+            let gone = || format!("the animation `{}` is no longer in its sheet", animation.name());
+            let duration = art.logged(Some(animation.duration()).filter(|&seconds| seconds > 0.0).ok_or_else(gone))?;
+            let last = duration - TICK;
+            if std::mem::take(&mut self.is_new) && self.speed < 0.0 {
+                self.seconds += last;
+            }
             self.seconds += std::mem::take(&mut elapsed);
-            if self.seconds.abs() >= duration && !self.is_finished {
+            // A change of direction brings it back from its end.
+            self.is_finished &= self.seconds <= 0.0 || self.seconds >= last;
+            if !self.is_finished && !(0.0..duration).contains(&self.seconds) {
                 if let Some(next) = self.queue.pop_front() {
                     finish(self.current.clone());
-                    self.start(next, self.seconds - duration.copysign(self.seconds));
+                    elapsed = if self.seconds < 0.0 { self.seconds } else { self.seconds - duration };
+                    self.start(next);
                     continue;
                 } else if self.stops || animation.playback() == Playback::Once {
                     finish(self.current.clone());
-                    (self.is_finished, self.seconds) = (true, (duration - TICK).copysign(self.seconds));
+                    self.is_finished = true;
                 } else {
-                    self.seconds %= duration;
+                    self.seconds = self.seconds.rem_euclid(duration);
                 }
             }
-            return Some(art.packs().frame_at(id, self.seconds.rem_euclid(duration)));
+            if self.is_finished {
+                self.seconds = self.seconds.min(last).max(0.0);
+            }
+            return Some(art.packs().frame_at(id, self.seconds));
         }
     }
 }

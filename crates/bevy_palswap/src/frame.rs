@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, reflect::reflect_remote};
 use palswap::{FrameId, SheetId};
+use serde::{Deserialize, Serialize};
 
 use crate::PackAsset;
 
@@ -19,10 +20,10 @@ pub struct FrameRef {
 
 /// A sheet of a pack.
 #[derive(Reflect, Clone, Debug, PartialEq)]
-#[reflect(opaque, Default, Debug, Clone, PartialEq)]
+#[reflect(Default, Debug, Clone, PartialEq)]
 pub enum SheetRef {
     /// A generated constant, or what `Pack::find` gave.
-    Id(SheetId),
+    Id(#[reflect(remote = ReflectedSheetId)] SheetId),
     /// By name.
     Named {
         /// It keeps the pack loaded.
@@ -31,6 +32,11 @@ pub enum SheetRef {
         name: Cow<'static, str>,
     },
 }
+
+#[reflect_remote(SheetId)]
+#[derive(Clone, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Serialize, Deserialize)]
+struct ReflectedSheetId;
 
 impl Default for SheetRef {
     /// No sheet, which draws nothing.

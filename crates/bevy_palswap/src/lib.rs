@@ -32,8 +32,8 @@ pub mod prelude {
     #[cfg(feature = "ui")]
     pub use crate::PalswapNode;
     pub use crate::{
-        AddPack, AnimationFinished, FrameRef, PackAsset, PalswapAnimation, PalswapFilter, PalswapLook, PalswapPlugin,
-        PalswapScheme, PalswapSprite, PalswapTint,
+        AddPack, AnimationFinished, Art, FrameRef, PackAsset, PalswapAnimation, PalswapFilter, PalswapLook,
+        PalswapPlugin, PalswapScheme, PalswapSprite, PalswapStats, PalswapTint,
     };
 }
 

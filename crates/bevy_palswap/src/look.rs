@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use palswap::{Look, LookId};
 use serde::{Deserialize, Serialize};
 
-use crate::{Art, PalswapSystems};
+use crate::{Art, PalswapSprite, PalswapSystems};
 
 /// The colours of an entity, and of its descendants that have no look of their own.
 ///
@@ -29,6 +29,8 @@ pub(crate) struct Worn {
     row: Option<Arc<Row>>,
     /// The [`Art::version`] that it was found for, or 0 to find it again.
     version: u32,
+    /// Why it has the default look instead. That is news only once its own pack has loaded.
+    fault: Option<palswap::Error>,
 }
 
 #[derive(Debug)]
@@ -39,6 +41,10 @@ struct Row {
 }
 
 impl Worn {
+    pub fn report(&self, art: &Art) {
+        art.logged(self.fault.as_ref().map_or(Ok(()), Err));
+    }
+
     pub fn id(&self) -> LookId {
         self.row.as_ref().map_or_else(default, |row| row.id)
     }
@@ -49,12 +55,31 @@ impl Worn {
     }
 }
 
+/// By the version of the art too, so that a look is checked against each reload.
 #[derive(Resource, Default)]
-pub(crate) struct Rows(HashMap<Look, Arc<Row>>);
+pub(crate) struct Rows(HashMap<(u32, Look), Arc<Row>>);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Rows>().register_type::<PalswapLook>();
+    app.init_resource::<Rows>().register_type::<PalswapLook>().add_observer(wake);
     app.add_systems(PostUpdate, (mark_heirs, find_rows, free_rows).chain().in_set(PalswapSystems::Resolve));
+}
+
+/// For an entity that has lost its sprite or its node, and may have the other.
+pub(crate) fn undress(mut entity: EntityWorldMut) {
+    #[cfg(feature = "ui")]
+    if entity.contains::<crate::PalswapNode>() {
+        return;
+    }
+    if !entity.contains::<PalswapSprite>() {
+        entity.remove::<Worn>();
+    }
+}
+
+/// No system sees what changes while an entity is disabled.
+fn wake(enabling: On<Remove<Disabled>>, mut wearers: Query<&mut Worn, Allow<Disabled>>) {
+    if let Ok(mut worn) = wearers.get_mut(enabling.entity) {
+        worn.version = 0;
+    }
 }
 
 fn mark_heirs(
@@ -84,7 +109,10 @@ pub(crate) fn find_rows(
     for (entity, mut worn) in &mut wearers {
         if worn.version != art.version {
             let look = [entity].into_iter().chain(parents.iter_ancestors(entity)).find_map(|at| looks.get(at).ok());
-            *worn = Worn { row: look.and_then(|look| rows.share(look, &mut art)), version: art.version };
+            *worn = match look.map(|look| rows.share(look, &mut art)).transpose() {
+                Ok(row) => Worn { row, version: art.version, fault: None },
+                Err(fault) => Worn { row: None, version: art.version, fault: Some(fault) },
+            };
         }
     }
 }
@@ -97,17 +125,17 @@ fn free_rows(mut rows: ResMut<Rows>, mut art: ResMut<Art>) {
 }
 
 impl Rows {
-    fn share(&mut self, look: &Look, art: &mut Art) -> Option<Arc<Row>> {
-        if let Some(row) = self.0.get(look) {
-            return Some(Arc::clone(row));
+    fn share(&mut self, look: &Look, art: &mut Art) -> palswap::Result<Arc<Row>> {
+        let key = (art.version, look.clone());
+        if let Some(row) = self.0.get(&key) {
+            return Ok(Arc::clone(row));
         }
-        let outcome = art.store.look(look.clone());
         let row = Arc::new(Row {
-            id: art.logged(outcome)?,
+            id: art.store.look(look.clone())?,
             #[cfg(feature = "ui")]
             look: look.clone(),
         });
-        self.0.insert(look.clone(), Arc::clone(&row));
-        Some(row)
+        self.0.insert(key, Arc::clone(&row));
+        Ok(row)
     }
 }

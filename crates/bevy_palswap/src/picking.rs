@@ -9,7 +9,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Art, sprite::Resolved};
+use crate::{Art, PalswapSprite, sprite::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, pick.in_set(PickingSystems::Backend).run_if(resource_exists::<RayMap>));
@@ -18,7 +18,10 @@ pub(crate) fn plugin(app: &mut App) {
 fn pick(
     rays: Res<RayMap>,
     cameras: Query<(&Camera, Option<&RenderLayers>), With<Camera2d>>,
-    sprites: Query<(Entity, &Resolved, &GlobalTransform, &ViewVisibility, Option<&RenderLayers>), With<Pickable>>,
+    sprites: Query<
+        (Entity, &Resolved, &GlobalTransform, &ViewVisibility, Option<&RenderLayers>),
+        (With<Pickable>, With<PalswapSprite>),
+    >,
     art: Res<Art>,
     mut hits: MessageWriter<PointerHits>,
 ) {

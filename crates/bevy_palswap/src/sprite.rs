@@ -73,7 +73,7 @@ fn forget(removal: On<Remove<PalswapSprite>>, mut classes: Query<&mut Visibility
     if let Ok(mut classes) = classes.get_mut(removal.entity) {
         classes.retain(|class| *class != TypeId::of::<PalswapSprite>());
     }
-    commands.entity(removal.entity).try_remove::<(Resolved, Worn)>();
+    commands.entity(removal.entity).queue_silenced(look::undress);
 }
 
 fn refresh_on_removal<Part: Component>(removal: On<Remove<Part>>, mut wearers: Query<&mut Worn>) {
@@ -92,6 +92,7 @@ fn resolve(
     sprites.par_iter_mut().for_each(|(sprite, worn, tint, anchor, mut resolved, bounds)| {
         let found = art.frame(&sprite.frame).and_then(|id| Some((id, art.packs().frame(id).ok()?)));
         let Some((id, frame)) = found else { return resolved.0 = None };
+        worn.report(&art);
         let (size, pivot) = (UVec2::from(frame.size()).as_vec2(), Vec2::from(frame.pivot()));
         let pivot = match anchor {
             Some(anchor) => size * Vec2::new(0.5 + anchor.x, 0.5 - anchor.y),
@@ -110,7 +111,7 @@ fn resolve(
         if let Some(URect { min, max }) = sprite.crop {
             core = core.crop(min.x, min.y, max.x.saturating_sub(min.x), max.y.saturating_sub(min.y));
         }
-        if let Some(tint) = tint.filter(|tint| art.logged(art.store.check_tint(tint)).is_some()) {
+        if let Some(tint) = art.tint(tint) {
             core = core.tint(tint);
         }
         resolved.0 = Some(core.opacity(sprite.opacity).additive(sprite.additive));

@@ -4,6 +4,7 @@ mod field;
 mod lobby;
 
 #[allow(dead_code)]
+#[rustfmt::skip]
 #[path = "../../../../examples/assets/art.rs"]
 mod art;
 

@@ -6,14 +6,15 @@ use palswap::Pack;
 /// A pack as an asset. Its sprites can be drawn for as long as it has a handle.
 ///
 /// `AssetServer` loads it from a pack file, or with the `watch` feature from a manifest.
-#[derive(Asset, TypePath, Debug, Deref)]
+#[derive(Asset, Reflect, Clone, Debug, Deref)]
+#[reflect(opaque, Debug, Clone)]
 pub struct PackAsset {
     #[deref]
     pub(super) pack: Pack,
     /// Until the store has it.
     pub(super) is_new: bool,
     #[cfg(feature = "watch")]
-    pub(super) watcher: Option<palswap::convert::Watcher>,
+    pub(super) watcher: Option<std::sync::Arc<palswap::convert::Watcher>>,
 }
 
 impl From<Pack> for PackAsset {
@@ -35,7 +36,10 @@ impl PackAsset {
     pub fn watch(self, manifest: impl AsRef<Path>) -> Self {
         Self {
             #[cfg(feature = "watch")]
-            watcher: palswap::convert::Watcher::new(manifest).inspect_err(|error| error!("{error}")).ok(),
+            watcher: palswap::convert::Watcher::new(manifest)
+                .inspect_err(|error| error!("{error}"))
+                .ok()
+                .map(Into::into),
             ..self
         }
     }

@@ -31,7 +31,7 @@ impl AssetLoader for PackLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["pack", "palswap.toml"]
+        &["pack"]
     }
 }
 
@@ -46,9 +46,13 @@ impl PackLoader {
     fn convert(&self, manifest: &Path) -> Result<PackAsset> {
         const PATIENCE: std::time::Duration = std::time::Duration::from_secs(3600);
         let watcher = palswap::convert::Watcher::new(self.root.join(manifest))?;
-        let conversion = watcher.wait(PATIENCE).ok_or("the conversion did not finish")??;
+        // Art that starts out broken loads as no art, so that the save which mends it is seen.
+        let conversion = watcher.wait(PATIENCE).ok_or("the conversion did not finish")?.or_else(|error| {
+            error!("{error}");
+            palswap::convert::Converter::new(default()).run()
+        })?;
         let mut asset = PackAsset::from(super::asset::with_warning(conversion));
-        asset.watcher = Some(watcher);
+        asset.watcher = Some(watcher.into());
         Ok(asset)
     }
 }

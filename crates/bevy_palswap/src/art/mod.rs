@@ -13,16 +13,17 @@ use bevy::{
     prelude::*,
 };
 use palswap::{
-    FrameId, Pack, PackId, Packs, Scheme, SheetId,
+    FrameId, Pack, PackId, Packs, Scheme, SheetId, Tint,
     layout::{Limits, Store},
 };
+use serde::{Deserialize, Serialize};
 
 pub use self::asset::{AddPack, PackAsset};
-use crate::{FrameRef, PalswapSystems, SheetRef};
+use crate::{FrameRef, PalswapSystems, PalswapTint, SheetRef};
 
 /// How the player sees every look, such as in colour-blind-safe teams.
-#[derive(Resource, Reflect, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
-#[reflect(opaque, Resource, Default, Debug, Clone, PartialEq)]
+#[derive(Resource, Reflect, Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
+#[reflect(opaque, Resource, Default, Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PalswapScheme(pub Scheme);
 
 /// The packs that have been loaded.
@@ -48,7 +49,8 @@ const MOST_REPORTS: usize = 100;
 pub(crate) fn plugin(app: &mut App) {
     let store = Store::new(Limits::WEBGL2);
     app.insert_resource(Art { store, version: 1, loaded: default(), reported: default() });
-    app.init_asset::<PackAsset>().init_resource::<PalswapScheme>().register_type::<PalswapScheme>();
+    app.init_asset::<PackAsset>().register_asset_reflect::<PackAsset>();
+    app.init_resource::<PalswapScheme>().register_type::<PalswapScheme>();
     let loader = loader::PackLoader::new(app);
     app.register_asset_loader(loader);
     #[cfg(feature = "watch")]
@@ -67,6 +69,11 @@ impl Art {
     pub fn frame(&self, frame: &FrameRef) -> Option<FrameId> {
         let id = self.sheet(&frame.sheet)?.frame(frame.index);
         self.logged(self.packs().frame(id)).map(|_| id)
+    }
+
+    /// A tint, unless it names a range that no pack has, which is logged.
+    pub(crate) fn tint<'a>(&self, tint: Option<&'a PalswapTint>) -> Option<&'a Tint> {
+        tint.map(|tint| &tint.0).filter(|tint| self.logged(self.store.check_tint(tint)).is_some())
     }
 
     pub(crate) fn sheet(&self, sheet: &SheetRef) -> Option<SheetId> {
@@ -91,10 +98,12 @@ impl Art {
         outcome.map_err(report).ok()
     }
 
-    /// A reloaded asset takes on the ids of what it replaces, so that constants keep working.
+    /// A reloaded asset takes on the ids of what it replaces, so that constants keep working, unless
+    /// another asset with the same content has those too.
     fn load(&mut self, asset: AssetId<PackAsset>, newer: &mut Pack) -> palswap::Result<()> {
         let mut pack = newer.clone();
-        if let Some(older) = self.loaded.get(&asset) {
+        let is_alone = |own: &&Loaded| self.loaded.values().filter(|other| other.id == own.id).count() == 1;
+        if let Some(older) = self.loaded.get(&asset).filter(is_alone) {
             pack = self.packs().get(older.id)?.clone();
             pack.update(newer.clone());
         }

@@ -23,12 +23,13 @@ use bevy::{
     },
 };
 use palswap::{Filter, layout::Limits};
+use serde::{Deserialize, Serialize};
 
 use crate::Art;
 
 /// How sprites are resampled.
-#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
-#[reflect(opaque, Resource, Default, Debug, Clone, PartialEq)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut, Serialize, Deserialize)]
+#[reflect(opaque, Resource, Default, Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PalswapFilter(pub Filter);
 
 /// What the renderer holds, and has done.

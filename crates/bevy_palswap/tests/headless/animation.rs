@@ -56,3 +56,16 @@ fn one_round_holds_its_last_frame_and_finishes_once() {
     stage.entity(knight).get_mut::<PalswapAnimation>().unwrap().queue("attack");
     assert_eq!(frames_after(&mut stage, knight, [10]), [4]);
 }
+
+#[test]
+fn a_door_that_is_reversed_closes_the_way_it_opened() {
+    let (mut stage, knight) = knight(PalswapAnimation::once("attack"));
+    assert_eq!(frames_after(&mut stage, knight, [250, 200]), [5, 6]);
+    stage.entity(knight).get_mut::<PalswapAnimation>().unwrap().speed = -1.0;
+    assert_eq!(frames_after(&mut stage, knight, [200; 4]), [5, 4, 4, 4]);
+    stage.entity(knight).get_mut::<PalswapAnimation>().unwrap().play("attack");
+    assert_eq!(frames_after(&mut stage, knight, [10]), [4]);
+    stage.entity(knight).get_mut::<PalswapAnimation>().unwrap().speed = 1.0;
+    assert_eq!(frames_after(&mut stage, knight, [250; 5]), [5, 6, 7, 7, 7]);
+    assert_eq!(stage.app.world().resource::<Finished>().0.len(), 2);
+}

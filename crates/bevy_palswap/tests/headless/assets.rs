@@ -1,7 +1,7 @@
 use std::fs;
 
 use bevy::{asset::LoadState, prelude::*};
-use bevy_palswap::{Art, prelude::*};
+use bevy_palswap::prelude::*;
 use tempfile::TempDir;
 
 use crate::stage::{art::faction::RED, *};
@@ -97,4 +97,28 @@ fn a_server_with_no_renderer_animates() {
     let knight = app.world_mut().spawn((PalswapSprite::new(art::KNIGHT), PalswapAnimation::new("attack"))).id();
     app.update();
     assert_eq!(app.world().get::<PalswapSprite>(knight).unwrap().frame.index, 4);
+}
+
+#[test]
+fn art_that_starts_out_broken_shows_once_it_is_mended() {
+    let (folder, mut stage) = project();
+    fs::write(folder.path().join("knight.png"), "not a picture").unwrap();
+    let pack = load(&stage, "palswap.toml");
+    stage.spawn((PalswapSprite::new((&pack, "knight.png")), PalswapLook::new(RED), at(0, 0, 0.0)));
+    stage.until(|stage| stage.app.world().resource::<AssetServer>().is_loaded(&pack));
+    fs::copy(folder.path().join("mage.png"), folder.path().join("knight.png")).unwrap();
+    assert_becomes(&mut stage, &nothing(), &baked(art::MAGE.frame(0), RED));
+}
+
+#[test]
+fn of_two_equal_packs_one_can_change_alone() {
+    let (folder, mut stage) = project();
+    let (first, second) = (load(&stage, "art.pack"), load(&stage, "palswap.toml"));
+    stage.spawn((PalswapSprite::new((&first, "knight.png")), at(64, 0, 0.0)));
+    stage.spawn((PalswapSprite::new((&second, "knight.png")), at(0, 0, 0.0)));
+    stage.until(|stage| [16, 80].iter().all(|&x| stage.picture()[(x, 16)] != BLACK));
+    let before = stage.picture();
+    fs::copy(folder.path().join("mage.png"), folder.path().join("knight.png")).unwrap();
+    let after = assert_becomes(&mut stage, &before, &baked(art::MAGE.frame(0), Look::default()));
+    assert_shows(&after, [64, 0], &baked(art::KNIGHT.frame(0), Look::default()));
 }

@@ -1,6 +1,14 @@
-use bevy::prelude::*;
+use bevy::{
+    ecs::entity_disabling::Disabled,
+    prelude::*,
+    reflect::{
+        TypeRegistry,
+        serde::{ReflectDeserializer, ReflectSerializer},
+    },
+};
 use bevy_palswap::prelude::*;
 use palswap::Appearance;
+use serde::de::DeserializeSeed;
 
 use crate::stage::{art::faction::*, *};
 
@@ -87,4 +95,33 @@ fn components_can_be_changed_by_reflection() {
     let mut entity = stage.entity(knight);
     *component("PalswapSprite").reflect_mut(&mut entity).unwrap().path_mut::<u32>("frame.index").unwrap() = 0;
     assert_knight(&mut stage, TEAL);
+}
+
+#[test]
+fn a_look_survives_a_passing_node_and_follows_changes_while_disabled() {
+    let mut stage = Stage::new();
+    let knight = stage.spawn((PalswapSprite::new(art::KNIGHT), PalswapLook::new(RED), at(0, 0, 0.0)));
+    stage.app.update();
+    stage.entity(knight).insert(PalswapNode::default()).remove::<(PalswapNode, ImageNode, Node)>();
+    assert_knight(&mut stage, RED);
+    stage.entity(knight).insert((Disabled, PalswapLook::new(GREEN)));
+    stage.picture();
+    stage.entity(knight).remove::<Disabled>();
+    assert_knight(&mut stage, GREEN);
+}
+
+#[test]
+fn components_and_resources_come_back_from_a_scenes_text() {
+    fn check<T: Reflect + FromReflect + PartialEq + std::fmt::Debug>(value: T, types: &TypeRegistry) {
+        let text = serde_json::to_value(ReflectSerializer::new(&value, types)).unwrap();
+        assert_eq!(T::from_reflect(&*ReflectDeserializer::new(types).deserialize(text).unwrap()), Some(value));
+    }
+    let types = Stage::new().app.world().resource::<AppTypeRegistry>().clone();
+    let types = &types.read();
+    check(PalswapSprite { flip_x: true, ..PalswapSprite::new(art::MAGE.frame(2)) }, types);
+    check(PalswapNode::new(art::KEEP), types);
+    check(PalswapAnimation::once("attack").then(art::animations::MAGE_WALK), types);
+    check(PalswapLook::new(RED), types);
+    check(PalswapFilter(Filter::Smooth), types);
+    check(PalswapScheme(Scheme::default().replace(RED, TEAL)), types);
 }

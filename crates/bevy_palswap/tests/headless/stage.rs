@@ -20,10 +20,11 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_palswap::{PalswapStats, prelude::*};
+use bevy_palswap::prelude::*;
 use palswap::{Appearance, Baker, FrameId};
 
 #[allow(dead_code)]
+#[rustfmt::skip]
 #[path = "../../../../examples/assets/art.rs"]
 pub mod art;
 
