@@ -30,15 +30,24 @@ impl Error {
         Self::Input(cause.to_string())
     }
 
-    /// Refuses `name`, and suggests the nearest of the `known` names.
+    /// Refuses `name`. It suggests one of the `known` names if that is spelt nearly the same, and else lists the first few.
     pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const LISTED: usize = 16;
         // Edit distance is quadratic, and a name can be a whole line of anything.
         let start = |name: &str| name.chars().take(80).collect::<String>().to_lowercase();
-        let wanted = start(name);
-        let nearest = known.into_iter().min_by_key(|known| strsim::osa_distance(&wanted, &start(known)));
-        Self::Usage(match nearest {
-            Some(nearest) => format!("there is no {kind} `{name}`; did you mean `{nearest}`?"),
-            None => format!("there is no {kind} `{name}`, nor any other"),
+        // Leaving out a file's folder or extension is a slip too, and a shared extension is no likeness.
+        let stem = |name: &str| {
+            start(name.rsplit('/').next().unwrap_or(name).split('.').find(|part| !part.is_empty()).unwrap_or(name))
+        };
+        let (wanted, wanted_stem, known) = (start(name), stem(name), Vec::from_iter(known));
+        let is_near = |known: &&&str| strsim::osa_distance(&wanted_stem, &stem(known)) <= (wanted_stem.len() + 1) / 3;
+        let nearest = known.iter().filter(is_near).min_by_key(|known| strsim::osa_distance(&wanted, &start(known)));
+        let listed = known.iter().take(LISTED).map(|known| format!("`{known}`")).collect::<Vec<_>>().join(", ");
+        Self::Usage(match (nearest, known.len()) {
+            (Some(nearest), _) => format!("there is no {kind} `{name}`; did you mean `{nearest}`?"),
+            (None, 0) => format!("there is no {kind} `{name}`, nor any other"),
+            (None, ..=LISTED) => format!("there is no {kind} `{name}`, only {listed}"),
+            (None, count) => format!("there is no {kind} `{name}`, only {listed} and {} more", count - LISTED),
         })
     }
 }

@@ -65,7 +65,7 @@ pub use export::export;
 pub use layout::{Filter, LOOKUP_WGSL};
 pub use pack::{Animation, AnimationId, Frame, FrameId, Pack, PackId, PackInfo, Packs, Playback, Sheet, SheetId};
 pub use palette::{Appearance, Choice, Look, Palette, Ramp, Range, Scheme};
-pub use sprite::{Camera, DrawOrder, LookId, Sorted, Sprite};
+pub use sprite::{Camera, DrawOrder, LookId, Pixel, Sorted, Sprite};
 #[cfg(feature = "wgpu-29")]
 pub use versions::wgpu_29;
 #[cfg(feature = "wgpu-30")]

@@ -165,6 +165,7 @@ impl Scene for Battle {
                 self.camera.center =
                     [0, 1].map(|axis| (self.camera.center[axis] + way[axis] * 24.0).clamp(0.0, WORLD[axis]))
             }
+            Input::Pointer(_) => {}
             Input::Click(point) => {
                 let bodies: Vec<_> = self.armies.units.iter().map(|unit| self.body(unit)).collect();
                 let sorted = self.order.by_y(&bodies);

@@ -9,13 +9,13 @@ use super::{
     budget::{self, Room},
     conversion::Conversion,
     fault::{Fault, all_of},
-    files::Finder,
+    files::{Finder, Found},
     indexing::{self, Assembler, Classifier, Shades, StrayReport, Totals},
     input,
     manifest::{self, ImageRange, Listed, Manifest},
     options::SheetOptions,
     output::{self, Png},
-    source::{Origin, Source},
+    source::{Origin, Source, with_sequences},
     warning::Warning,
 };
 use crate::{Error, Image, Palette, Result};
@@ -67,11 +67,20 @@ impl Converter {
 
     /// `finder` is the one that read the manifest and found its `sheets`.
     pub(super) fn of(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
-        let source = |Listed { file, entry }| Source {
-            name: file.name,
-            origin: Origin::File { path: file.path, by_wildcard: file.by_wildcard },
-            options: entry,
-        };
+        let converter = Self::with_each_file(manifest, sheets, finder);
+        Self { sources: with_sequences(converter.sources, &converter.options), ..converter }
+    }
+
+    /// [`of`](Self::of), but each file of a sequence is a sheet, with no animations.
+    pub(super) fn file_by_file(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
+        let mut converter = Self::with_each_file(manifest, sheets, finder);
+        converter.options.iter_mut().filter(|options| options.sequence).for_each(|options| options.animations.clear());
+        converter
+    }
+
+    fn with_each_file(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
+        let source =
+            |Listed { file, entry }| Source { name: file.name.clone(), origin: Origin::File(file), options: entry };
         Self {
             palette: manifest.palette.clone(),
             image_ranges: manifest.image_ranges.clone(),
@@ -93,18 +102,19 @@ impl Converter {
 
     /// Adds a sheet from a file, which is read by [`run`](Self::run).
     pub fn add_file(&mut self, name: impl Into<String>, path: impl Into<PathBuf>, options: SheetOptions) -> &mut Self {
-        self.add(name.into(), Origin::File { path: path.into(), by_wildcard: false }, options)
+        let name = name.into();
+        self.add(name.clone(), Origin::File(Found { name, path: path.into(), by_wildcard: false }), options)
     }
 
     /// Drops the sheets whose files `keep` refuses.
     pub fn retain_files(&mut self, keep: impl Fn(&Path) -> bool) {
-        self.sources.retain(|source| source.path().is_none_or(&keep));
+        self.sources.retain(|source| source.paths().all(&keep));
     }
 
     /// The files that it reads, and the folders in which a new file would be found. A build
     /// system should run it again when any of them changes.
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.sources.iter().filter_map(Source::path);
+        let files = self.sources.iter().flat_map(Source::paths);
         self.inputs.iter().cloned().chain(files.flat_map(input::files_of))
     }
 
@@ -197,7 +207,7 @@ impl Converter {
         let shades = Shades::new(&self.palette);
         let classifiers = self.classifiers(&shades)?;
         let outcomes = budget::each(&self.sources, |source, room| {
-            let bands = source.open(&self.options[source.options], None, room)?;
+            let bands = source.open(&self.options[source.options], false, room)?;
             let picture = bands.and_then(|bands| indexing::mark(bands.art.into_owned(), &classifiers[source.options]));
             Ok(picture.map(&keep).transpose()?.map(|picture| (source.name.clone(), picture)))
         });

@@ -10,10 +10,12 @@
 
 pub(crate) mod budget;
 mod build_script;
+mod colors;
 mod conversion;
 mod converter;
 mod fault;
 mod files;
+mod grid;
 mod indexing;
 mod init;
 mod input;
@@ -28,12 +30,13 @@ mod warning;
 mod watch;
 
 pub use build_script::build_script;
+pub use colors::{Swatch, likely_ramps};
 pub use conversion::Conversion;
 pub use converter::Converter;
 pub use indexing::{Stray, StrayReport};
-pub use init::init;
+pub use init::{Started, init, start};
 pub use input::{read_image, read_palette};
-pub use learn::{Learned, Variants, learn};
+pub use learn::{Change, Learned, Variants, learn, learn_tolerantly};
 pub use options::SheetOptions;
 pub use output::{constants, png_paths, save, save_pack, save_png, save_sheets};
 pub use snap::{Move, Snapped, Snapper};

@@ -1,10 +1,19 @@
-use crate::{Animation, Look, Playback, pack::Step};
+use super::{
+    grid::{Grid, Lanes},
+    input::Transparent,
+};
+use crate::{Animation, Color, Look, Playback, pack::Step};
 
 /// How to convert a sheet: the keys of a manifest's `[[sheets]]` entry.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct SheetOptions {
     pub(super) grid: Option<[u32; 2]>,
+    pub(super) margin: [u32; 4],
+    pub(super) spacing: [u32; 2],
+    pub(super) rects: Vec<(String, [u32; 4])>,
+    pub(super) transparent: Option<Transparent>,
+    pub(super) sequence: bool,
     pub(super) pivot: Option<[f32; 2]>,
     pub(super) ranges: Option<Vec<String>>,
     pub(super) look: Look,
@@ -16,6 +25,27 @@ impl SheetOptions {
     /// Slices the sheet into frames of this size. Without it the sheet is one frame.
     pub fn grid(self, width: u32, height: u32) -> Self {
         Self { grid: Some([width, height]), ..self }
+    }
+
+    /// Leaves so many pixels around the grid: left, top, right and bottom.
+    pub fn margin(self, margin: [u32; 4]) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// Leaves so many pixels between the grid's frames.
+    pub fn spacing(self, x: u32, y: u32) -> Self {
+        Self { spacing: [x, y], ..self }
+    }
+
+    /// Adds a named frame, as x, y, width and height, in place of a grid.
+    pub fn rect(mut self, name: impl Into<String>, rect: [u32; 4]) -> Self {
+        self.rects.push((name.into(), rect));
+        self
+    }
+
+    /// Clears the pixels of this colour.
+    pub fn transparent(self, key: Color) -> Self {
+        Self { transparent: Some(Transparent::Color(key)), ..self }
     }
 
     /// Sets each frame's pivot, to the nearest half pixel. Without it, it is the top left corner.
@@ -39,5 +69,21 @@ impl SheetOptions {
         self.animations.retain(|animation| animation.name != name);
         self.animations.push(Animation { name: name.into(), playback, steps: steps.collect() });
         self
+    }
+
+    pub(super) fn of_grid(Grid([x, y]): Grid) -> Self {
+        Self::default()
+            .grid(x.size, y.size)
+            .margin([x.margin[0], y.margin[0], x.margin[1], y.margin[1]])
+            .spacing(x.spacing, y.spacing)
+    }
+
+    pub(super) fn whole_grid(&self) -> Option<Grid> {
+        let lanes = |size: [u32; 2], axis: usize| Lanes {
+            size: size[axis],
+            margin: [self.margin[axis], self.margin[axis + 2]],
+            spacing: self.spacing[axis],
+        };
+        self.grid.map(|size| Grid([0, 1].map(|axis| lanes(size, axis))))
     }
 }

@@ -1,14 +1,13 @@
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, fmt, path::Path};
+
+use foldhash::{HashMap, HashSet};
 
 use super::{
     budget::Room,
     fault::Fault,
-    files::contents,
+    files::{Found, contents},
     indexing::{Classifier, IndexedSheet, Totals, index_sheet},
-    input::{Art, Bands, Mode, is_generated},
+    input::{Art, Bands, is_generated, join, sheet_of},
     options::SheetOptions,
 };
 use crate::limits;
@@ -24,29 +23,38 @@ pub(super) struct Source {
 
 #[derive(Clone, Debug)]
 pub(super) enum Origin {
-    File { path: PathBuf, by_wildcard: bool },
+    File(Found),
+    /// Numbered files, in order.
+    Sequence(Vec<Found>),
     Memory(Box<Art>),
 }
 
 impl Source {
-    pub fn path(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::File { path, .. } => Some(path),
-            Origin::Memory(_) => None,
-        }
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let files = match &self.origin {
+            Origin::File(file) => std::slice::from_ref(file),
+            Origin::Sequence(files) => files,
+            Origin::Memory(_) => &[],
+        };
+        files.iter().map(|file| file.path.as_path())
     }
 
-    /// `None` for one of palswap's own files that a wildcard found.
-    pub fn open(&self, options: &SheetOptions, band: Option<u32>, room: &Room<'_>) -> Result<Option<Bands<'_>>, Fault> {
-        let (path, by_wildcard) = match &self.origin {
-            Origin::File { path, by_wildcard } => (path, *by_wildcard),
-            Origin::Memory(art) => return Ok(Some(Bands::whole(art))),
+    /// `None` for palswap's own files that a wildcard found. `may_split` is as for [`Bands::open`].
+    pub fn open(&self, options: &SheetOptions, may_split: bool, room: &Room<'_>) -> Result<Option<Bands<'_>>, Fault> {
+        let files = match &self.origin {
+            Origin::File(file) => return open_file(file, options, may_split, room),
+            Origin::Memory(art) => return Ok(Some(Bands::whole(Cow::Borrowed(art), options.transparent))),
+            Origin::Sequence(files) => files,
         };
-        let bytes = contents(path, limits::FILE_BYTES)?;
-        if by_wildcard && is_generated(path, &bytes) {
-            return Ok(None);
+        let mut frames = Vec::new();
+        for file in files {
+            let frame = open_file(file, options, false, room).map_err(|fault| fault.about(&file.name))?;
+            if frame.as_ref().is_some_and(|frame| frame.art.cells.len() > 1) {
+                return Err(Fault::input("it has frames of its own, so it cannot be in a `sequence`").about(&file.name));
+            }
+            frames.extend(frame.map(|frame| frame.art.into_owned()));
         }
-        Bands::open(path, bytes, if options.indexed { Mode::Slots } else { Mode::Exact }, band, room).map(Some)
+        (!frames.is_empty()).then(|| Ok(Bands::whole(Cow::Owned(join(frames, room)?), None))).transpose()
     }
 
     /// `None` as for [`open`](Self::open).
@@ -57,17 +65,63 @@ impl Source {
         totals: &Totals,
         room: &Room<'_>,
     ) -> Result<Option<IndexedSheet>, Fault> {
-        let bands = self.open(options, options.grid.map(|[_, height]| height), room)?;
+        let bands = self.open(options, true, room)?;
         Ok(bands.map(|bands| index_sheet(&self.name, bands, options, classifier, totals)).transpose()?)
     }
+}
+
+/// Joins the numbered files of entries that are sequences, each where its first file was. A sequence whose
+/// name is taken has its first file's.
+pub(super) fn with_sequences(sources: Vec<Source>, options: &[SheetOptions]) -> Vec<Source> {
+    if options.iter().all(|options| !options.sequence) {
+        return sources;
+    }
+    let mut taken: HashSet<_> = sources.iter().map(|source| source.name.clone()).collect();
+    let (mut joined, mut places) = (Vec::<Source>::new(), HashMap::default());
+    for source in sources {
+        let (Origin::File(file), Some((name, _))) =
+            (&source.origin, sheet_of(&source.name).filter(|_| options[source.options].sequence))
+        else {
+            joined.push(source);
+            continue;
+        };
+        let place = *places.entry((name.clone(), source.options)).or_insert_with(|| {
+            let name = if taken.insert(name.clone()) { name } else { source.name.clone() };
+            joined.push(Source { name, origin: Origin::Sequence(Vec::new()), options: source.options });
+            joined.len() - 1
+        });
+        if let Origin::Sequence(files) = &mut joined[place].origin {
+            files.push(file.clone());
+        }
+    }
+    for source in &mut joined {
+        if let Origin::Sequence(files) = &mut source.origin {
+            files.sort_by_cached_key(|file| sheet_of(&file.name).map(|(_, number)| number));
+        }
+    }
+    joined
+}
+
+fn open_file<'a>(
+    file: &Found,
+    options: &SheetOptions,
+    may_split: bool,
+    room: &Room<'_>,
+) -> Result<Option<Bands<'a>>, Fault> {
+    let bytes = contents(&file.path, limits::FILE_BYTES)?;
+    if file.by_wildcard && is_generated(&file.path, &bytes) {
+        return Ok(None);
+    }
+    Bands::open(&file.path, bytes, options, may_split, room).map(Some)
 }
 
 /// What messages call the sheet: a path that opens from where the user is.
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.path() {
-            Some(path) => path.display().fmt(f),
-            None => self.name.fmt(f),
+        match &self.origin {
+            Origin::File(file) => file.path.display().fmt(f),
+            Origin::Sequence(files) => write!(f, "the sequence from {}", files[0].path.display()),
+            Origin::Memory(_) => self.name.fmt(f),
         }
     }
 }

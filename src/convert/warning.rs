@@ -18,6 +18,10 @@ pub(super) enum Concern {
         colors: usize,
     },
     NothingVisible,
+    /// It has no transparency, and what looks like a background.
+    ColorKey {
+        key: crate::Color,
+    },
     OtherColorsInSlots {
         range: String,
     },
@@ -91,6 +95,9 @@ impl fmt::Display for Warning {
                 "the pixel at {x},{y} has index {index}, past its palette of {colors}, so it is black, as in browsers"
             ),
             Concern::NothingVisible => write!(f, "it has no visible pixel"),
+            Concern::ColorKey { key } => {
+                write!(f, "it has no transparency; if {key} is its background, add `transparent = \"{key}\"`")
+            }
             Concern::OtherColorsInSlots { range } => {
                 write!(f, "the slots of `{range}` hold other colours than its source ramp, which they will show")
             }
@@ -103,7 +110,7 @@ impl fmt::Display for Warning {
             }
             Concern::TwoImages { read, other } => write!(
                 f,
-                "its image is taken to be {}, but `meta.image` names {}, which fits as well; correct one of the names",
+                "its image is taken to be {}, but it names {}, which fits as well; correct one of the names",
                 read.display(),
                 other.display()
             ),

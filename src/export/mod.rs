@@ -85,7 +85,12 @@ fn rows<'a>(pack: &Pack, defaults: impl Iterator<Item = &'a Look>) -> (Vec<(Stri
     let mut rows = vec![("source".to_owned(), Look::default())];
     rows.extend(pack.palette().looks().map(|(name, look)| (name.to_owned(), look)));
     rows.extend(
-        pack.palette().ranges.iter().flat_map(|range| range.choices()).map(Look::from).map(|look| (name(&look), look)),
+        pack.palette()
+            .ranges
+            .iter()
+            .flat_map(|range| range.ramps.iter().map(|ramp| range.choice_of(ramp)))
+            .map(Look::from)
+            .map(|look| (name(&look), look)),
     );
     let find = |default: &Look| {
         rows.iter().position(|(_, look)| look == default).unwrap_or_else(|| {

@@ -30,7 +30,8 @@ pub(super) fn survey(pack: &Pack, sheet: &Sheet) -> (Vec<Meaning>, Look) {
     };
     let homes: BTreeSet<_> = meanings.iter().filter_map(home).collect();
     let choice = |(range, home): (u16, u16)| -> Option<Choice> {
-        pack.palette().ranges[usize::from(range)].choices().nth(home.into())
+        let range = &pack.palette().ranges[usize::from(range)];
+        range.ramps.get(usize::from(home)).map(|ramp| range.choice_of(ramp))
     };
     (
         meanings.into_iter().map(|meaning| at_source(pack, meaning)).collect(),

@@ -18,12 +18,10 @@ impl Pack {
     /// part of a pixel. If the art has none of them, each weighs 1.
     pub fn shade_weights(&self, range: &str) -> Result<Vec<f32>> {
         let number = self.palette().range_number(range)?;
-        let mut uses = vec![0u32; self.catalog.images.len()];
-        let frames = self.catalog.sheets.iter().flat_map(|sheet| &sheet.frames);
-        frames.filter_map(|frame| frame.art).for_each(|art| uses[art.image as usize] += 1);
-
         let mut weights = vec![0.0; self.palette().ranges[number].shades()];
-        for (image, uses) in self.catalog.images.iter().zip(uses).filter(|(image, _)| image.swappable.len > 0) {
+        for (image, uses) in
+            self.catalog.images.iter().zip(self.image_uses()).filter(|(image, _)| image.swappable.len > 0)
+        {
             for (meaning, count) in image.histogram(self) {
                 if let Meaning::Shade(entry) = meaning
                     && usize::from(entry.range) == number
@@ -35,6 +33,14 @@ impl Pack {
         }
         let unused = weights.iter().all(|&weight| weight == 0.0);
         Ok(weights.into_iter().map(|weight| if unused { 1.0 } else { weight as f32 }).collect())
+    }
+
+    /// How many frames show each image.
+    pub(crate) fn image_uses(&self) -> Vec<u32> {
+        let mut uses = vec![0; self.catalog.images.len()];
+        let frames = self.catalog.sheets.iter().flat_map(|sheet| &sheet.frames);
+        frames.filter_map(|frame| frame.art).for_each(|art| uses[art.image as usize] += 1);
+        uses
     }
 
     /// Each image that a sheet shows, once.

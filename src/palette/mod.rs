@@ -19,6 +19,8 @@ pub(crate) use cycle::{Cycle, turned};
 pub(crate) use generate::default_key;
 pub(crate) use look::Paint;
 pub use look::{Choice, Look};
+#[cfg(feature = "convert")]
+pub(crate) use range::STAND_IN;
 pub use range::{Ramp, Range};
 pub use scheme::Scheme;
 pub(crate) use shade_index::ShadeIndex;

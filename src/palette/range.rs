@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Choice, Cycle, Paint, generate, position};
 use crate::{Color, Error, Result, limits};
 
+pub(crate) const STAND_IN: &str = "stand-in";
+
 /// A named set of swappable shades, with the ramps that can colour them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
@@ -78,16 +80,44 @@ impl Range {
         self.cycle.is_some()
     }
 
-    /// A [`Choice`] of each ramp, in manifest order.
+    /// A [`Choice`] of each ramp, in manifest order. A source ramp called `stand-in` is left out: it has
+    /// the colours that `learn` drew new art in, and is no team.
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
-        self.ramps.iter().map(|ramp| Choice::ramp(self.name.clone(), ramp.name.clone()))
+        self.teams().map(|(_, ramp)| self.choice_of(ramp))
+    }
+
+    pub(crate) fn choice_of(&self, ramp: &Ramp) -> Choice {
+        Choice::ramp(self.name.clone(), ramp.name.clone())
+    }
+
+    /// The ramps of [`choices`](Self::choices), with their numbers.
+    pub(crate) fn teams(&self) -> impl Iterator<Item = (usize, &Ramp)> + Clone {
+        let has_stand_in = self.ramps.len() > 1 && self.source().name.trim_end_matches('_') == STAND_IN;
+        self.ramps.iter().enumerate().filter(move |&(number, _)| !has_stand_in || number != usize::from(self.source))
     }
 
     /// A ramp shaded like the source ramp, whose key shade is `color`.
     ///
-    /// Only a colour too near black or white to leave room for the other shades is moved.
+    /// Only a colour too near black or white to leave room for the other shades is moved. A shade that
+    /// most ramps leave alone, such as the whites of eyes in a range of skins, keeps its colour.
     pub fn generate(&self, color: Color) -> Vec<Color> {
-        generate::ramp(&self.source().colors, self.key(), color)
+        let kept: Vec<_> =
+            (0..self.shades()).map(|shade| self.usual_color(shade).filter(|_| shade != self.key())).collect();
+        let changing = self.source().colors.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
+        let key = kept[..self.key()].iter().filter(|kept| kept.is_none()).count();
+        let mut generated = generate::ramp(&Vec::from_iter(changing.map(|(&color, _)| color)), key, color).into_iter();
+        kept.into_iter().filter_map(|kept| kept.map(|kept| kept.faded(color.a)).or_else(|| generated.next())).collect()
+    }
+
+    /// The colour that a shade has in three quarters of the first few teams, if there are at least three.
+    fn usual_color(&self, shade: usize) -> Option<Color> {
+        const SAMPLE: usize = 12;
+        // A manifest's one-colour ramps are still waiting to be generated.
+        let whole = self.teams().map(|(_, ramp)| &ramp.colors).filter(|colors| colors.len() == self.shades());
+        let colors = whole.take(SAMPLE).map(|colors| colors[shade]);
+        let teams = colors.clone().count();
+        let is_usual = |color: &Color| colors.clone().filter(|other| other == color).count() * 4 >= teams * 3;
+        colors.clone().take(SAMPLE / 4 + 1).find(is_usual).filter(|_| teams >= 3)
     }
 
     pub(crate) fn shades(&self) -> usize {

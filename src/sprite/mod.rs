@@ -10,6 +10,7 @@ use std::f32::consts::TAU;
 
 pub use camera::Camera;
 pub use order::{DrawOrder, Sorted};
+pub use pick::Pixel;
 
 use crate::{
     FrameId, Tint,

@@ -1,7 +1,17 @@
 use std::borrow::Borrow;
 
 use super::{Sprite, rotate};
-use crate::{Pack, Packs, pack::Meaning};
+use crate::{Color, Pack, Packs, Range, pack::Meaning};
+
+/// A pixel of the art.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pixel<'a> {
+    /// As it is drawn, before any look.
+    pub color: Color,
+    /// Its range and the number of its shade, unless it is fixed.
+    pub shade: Option<(&'a Range, usize)>,
+}
 
 impl Packs {
     /// The place among `sprites` of the last one, so the topmost, that shows a pixel at a world point.
@@ -32,6 +42,17 @@ impl Pack {
             Some(Meaning::Fixed(color)) => color.a,
             Some(Meaning::Shade(entry)) => entry.alpha,
             None => 0,
+        }
+    }
+
+    /// The pixel that a sprite shows at a world point, if any.
+    pub fn pixel_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<Pixel<'_>> {
+        match self.meaning_at(sprite, point)? {
+            Meaning::Fixed(color) => (color.a > 0).then_some(Pixel { color, shade: None }),
+            Meaning::Shade(entry) => {
+                let (range, shade) = (&self.palette().ranges[usize::from(entry.range)], usize::from(entry.shade));
+                Some(Pixel { color: range.source().colors[shade].with_alpha(entry.alpha), shade: Some((range, shade)) })
+            }
         }
     }
 

@@ -45,10 +45,12 @@ pub fn compare(teams: &[Vec<Color>], weights: &[f32]) -> Vec<Pair> {
 }
 
 /// [`compare`] for the ramps of one of a pack's ranges, as `scheme` shows them, with each shade
-/// weighed by [`Pack::shade_weights`].
+/// weighed by [`Pack::shade_weights`]. A pair's teams are places in [`Range::ramps`](crate::Range::ramps).
 pub fn compare_ramps(pack: &Pack, range: &str, scheme: &Scheme) -> Result<Vec<Pair>> {
     limits::check(pack.palette().range(range)?.ramps().len(), limits::COMPARED_RAMPS, "ramps to compare")?;
-    let ramps: Result<Vec<_>> =
-        pack.palette().range(range)?.choices().map(|ramp| pack.palette().colors(&ramp, scheme)).collect();
-    Ok(compare(&ramps?, &pack.shade_weights(range)?))
+    let (weights, range) = (pack.shade_weights(range)?, pack.palette().range(range)?);
+    let ramps: Vec<_> = range.choices().map(|ramp| pack.palette().colors(&ramp, scheme)).collect::<Result<_>>()?;
+    let (numbers, mut pairs) = (Vec::from_iter(range.teams().map(|(number, _)| number)), compare(&ramps, &weights));
+    pairs.iter_mut().for_each(|pair| pair.teams = pair.teams.map(|team| numbers[team]));
+    Ok(pairs)
 }

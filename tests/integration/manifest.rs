@@ -93,7 +93,7 @@ fn mistakes_point_at_their_line_and_suggest_a_name() {
         ("[ranges.a]\nsource = 'x'\nramps.x = ['#111111', '#111111']", &[":18:23", "twice"]),
         ("[ranges.a]\nsource = 'x'\nramps.x = ['#11111180']", &[":18:", "opaque"]),
         ("[ranges.a]\nsource = 'x'\nkey = 1\nramps.x = ['#111111']", &[":18:", "from 0 to 0"]),
-        ("[[sheets]]\nfiles = ['b.pgn']", &[":17:", "no file matches", "did you mean `a.png`"]),
+        ("[[sheets]]\nfiles = ['a.pgn']", &[":17:", "no file matches", "did you mean `a.png`"]),
         ("[[sheets]]\nfiles = ['a.png']\ngrid = [1, 1]", &[":17:", "line 15", "exclude"]),
         ("grid = [1, 1", &[":16:"]),
     ];

@@ -3,7 +3,9 @@
 mod bake;
 mod build;
 mod check;
+mod colors;
 mod info;
+mod init;
 mod learn;
 mod snap;
 mod teams;
@@ -24,13 +26,8 @@ use palswap::{Error, Pack, Result};
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  palswap init art && palswap view art")]
 enum Command {
-    /// Write a starter manifest for a folder of art
-    #[command(after_help = "Example:\n  palswap init assets")]
-    Init {
-        /// The folder to scan, which gets the palswap.toml
-        #[arg(default_value = ".")]
-        folder: PathBuf,
-    },
+    Init(init::Init),
+    Colors(colors::Colors),
     Learn(learn::Learn),
     Snap(snap::Snap),
     View(view::View),
@@ -62,11 +59,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Init { folder } => {
-            let manifest = terminal::while_busy("scanning", || palswap::convert::init(folder))?;
-            terminal::note(format_args!("wrote {}; open it to choose the team colours", manifest.display()));
-            Ok(())
-        }
+        Command::Init(init) => init.run(),
+        Command::Colors(colors) => colors.run(),
         Command::Learn(learn) => learn.run(),
         Command::Snap(snap) => snap.run(),
         Command::View(view) => view.run(),

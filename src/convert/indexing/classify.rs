@@ -78,9 +78,16 @@ impl<'a> Classifier<'a> {
         ))
     }
 
-    /// Whether a fixed colour is outside a closed palette, or near a shade of an open one.
-    pub(super) fn is_stray(&self, color: Color) -> bool {
-        color.a != 0 && (self.is_closed() || self.is_near_a_shade(color)) && !self.shades.has(color)
+    pub(super) fn is_fixed(&self, color: Color) -> bool {
+        self.that_apply(self.shades.of_color(color)).next().is_none()
+    }
+
+    /// Whether a fixed colour is outside a closed palette, or near a shade of an open one. In indexed art
+    /// a near colour is no slip, as it has a slot of its own.
+    pub(super) fn is_stray(&self, art: &Art, color: Color) -> bool {
+        color.a != 0
+            && (self.is_closed() || (art.slots.is_none() && self.is_near_a_shade(color)))
+            && !self.shades.has(color)
     }
 
     pub(super) fn is_closed(&self) -> bool {

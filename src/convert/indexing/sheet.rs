@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Frame, Result, Sheet,
     convert::{
-        input::{Art, Bands, Cell},
+        input::{Art, Bands, Cell, likely_key},
         options::SheetOptions,
         warning::Concern,
     },
@@ -38,6 +38,8 @@ pub(in crate::convert) fn index_sheet(
 ) -> Result<IndexedSheet> {
     let size = bands.size();
     let cells = slice::cells(&bands.art, size, options, totals)?;
+    let key =
+        options.transparent.is_none().then(|| likely_key(&bands.art)).flatten().filter(|&key| classifier.is_fixed(key));
     let mut frames = Vec::with_capacity(cells.len());
     for band in cells.chunks(cells.len() / bands.count()) {
         if !frames.is_empty() {
@@ -64,7 +66,8 @@ pub(in crate::convert) fn index_sheet(
         outcomes.into_iter().try_for_each(|outcome| outcome.map(|frame| frames.push(frame)))?;
     }
     let art = &*bands.art;
-    let (strays, concerns) = (strays::find(art, &cells, &frames, classifier), concerns(art, &frames, classifier)?);
+    let (strays, mut concerns) = (strays::find(art, &cells, &frames, classifier), concerns(art, &frames, classifier)?);
+    concerns.extend(key.map(|key| Concern::ColorKey { key }));
 
     let frame = |cell: &Cell| {
         let pivot = slice::half_pixels(options.pivot.or(cell.pivot).unwrap_or_default())?;
@@ -74,8 +77,8 @@ pub(in crate::convert) fn index_sheet(
         name: name.into(),
         size,
         frames: cells.iter().map(frame).collect::<Result<_>>()?,
-        frame_names: art.frame_names.clone(),
-        animations: slice::animations(art, options, cells.len())?,
+        frame_names: art.frame_names.iter().chain(options.rects.iter().map(|(name, _)| name)).cloned().collect(),
+        animations: slice::animations(name, art, options, cells.len())?,
         removed_frames: 0,
     };
     Ok(IndexedSheet { sheet, frames, strays, concerns })

@@ -4,7 +4,8 @@ use super::totals::Totals;
 use crate::{
     Animation, Error, Result,
     convert::{
-        input::{Art, Cell, check_size},
+        grid::{Grid, Lanes},
+        input::{Art, Cell, check_size, sheet_of},
         options::SheetOptions,
     },
     limits,
@@ -16,28 +17,63 @@ pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, totals: &
     if options.grid.is_some() && !art.frame_names.is_empty() {
         return Err(Error::input("it lists its own frames, so it cannot have a `grid`"));
     }
+    if !options.rects.is_empty() {
+        return rects(art, pictures, options, totals);
+    }
     let mut cells = Vec::new();
     for picture in pictures {
         check_size(picture.size)?;
-        let [width, height] = picture.size;
-        let size @ [cell_width, cell_height] = options.grid.unwrap_or(picture.size);
-        if width.checked_rem(cell_width) != Some(0) || height.checked_rem(cell_height) != Some(0) {
-            return Err(Error::Input(format!(
-                "its {width}x{height} pixels are not a whole number of {cell_width}x{cell_height} frames; \
-                 correct `grid`, or give this file a [[sheets]] entry of its own"
-            )));
-        }
-        let (columns, rows) = (width / cell_width, height / cell_height);
+        let grid @ Grid([across, down]) =
+            options.whole_grid().unwrap_or(Grid(picture.size.map(|size| Lanes { size, ..Lanes::default() })));
+        let (Some(columns), Some(rows)) = (across.count(picture.size[0]), down.count(picture.size[1])) else {
+            return Err(misfit(grid, picture.size, art));
+        };
         totals.add_frames(columns as usize * rows as usize)?;
-        cells.extend(
-            (0..columns * rows).map(|i| picture.part([i % columns * cell_width, i / columns * cell_height], size)),
-        );
+        let cell = |number: u32| {
+            picture.part([across.start(number % columns), down.start(number / columns)], [across.size, down.size])
+        };
+        cells.extend((0..columns * rows).map(cell));
     }
     Ok(cells)
 }
 
+fn misfit(grid: Grid, size @ [width, height]: [u32; 2], art: &Art) -> Error {
+    let gaps = if grid.has_gaps() { " with that margin and spacing" } else { "" };
+    let fit = grid.nearest_fit(size, &art.image).filter(|_| art.cells.len() <= 1);
+    let advice = fit.map_or("correct `grid`".into(), |fit| {
+        format!("`{}` would fit; use that", fit.to_string().replace('\n', "` with `"))
+    });
+    Error::Input(format!(
+        "its {width}x{height} pixels are not a whole number of {}x{} frames{gaps}; {advice}, or give this file a [[sheets]] entry of its own",
+        grid.0[0].size, grid.0[1].size
+    ))
+}
+
+fn rects(art: &Art, pictures: &[Cell], options: &SheetOptions, totals: &Totals) -> Result<Vec<Cell>> {
+    let ([picture], [], None) = (pictures, &art.frame_names[..], options.grid) else {
+        return Err(Error::input("it has frames already, so it cannot have `rects`"));
+    };
+    totals.add_frames(options.rects.len())?;
+    let pixels = options
+        .rects
+        .iter()
+        .fold(0usize, |sum, (_, [.., width, height])| sum.saturating_add(*width as usize * *height as usize));
+    limits::check(pixels, limits::SHEET_PIXELS, "pixels in a file's frames")?;
+    let cell = |(name, [x, y, width, height]): &(String, [u32; 4])| {
+        check_size([*width, *height])?;
+        if x.saturating_add(*width) > picture.size[0] || y.saturating_add(*height) > picture.size[1] {
+            return Err(Error::Input(format!(
+                "rect `{name}` reaches outside its {}x{} pixels",
+                picture.size[0], picture.size[1]
+            )));
+        }
+        Ok(picture.part([*x, *y], [*width, *height]))
+    };
+    options.rects.iter().map(cell).collect()
+}
+
 /// The file's own animations, and the manifest's, which win where the names are the same.
-pub(super) fn animations(art: &Art, options: &SheetOptions, frames: usize) -> Result<Vec<Animation>> {
+pub(super) fn animations(sheet: &str, art: &Art, options: &SheetOptions, frames: usize) -> Result<Vec<Animation>> {
     // A grid cuts each of the file's frames up. Its animations then play the first piece of each.
     let pieces = (frames / art.cells.len().max(1)) as u32;
     let mut animations = art.animations.clone();
@@ -48,8 +84,13 @@ pub(super) fn animations(art: &Art, options: &SheetOptions, frames: usize) -> Re
         limits::check(steps.len(), limits::FRAMES, "frames in an animation")?;
         if let Some(step) = steps.iter().find(|step| step.frame as usize >= frames) {
             let last = frames - 1;
+            let advice = match last {
+                0 if sheet_of(sheet).is_some() => "; `sequence = true` makes numbered files the frames of one sheet",
+                0 => "; `grid` cuts a sheet into frames",
+                _ => "",
+            };
             return Err(Error::Input(format!(
-                "animation `{name}` shows frame {}, but the frames are 0 to {last}",
+                "animation `{name}` shows frame {}, but the frames are 0 to {last}{advice}",
                 step.frame
             )));
         }

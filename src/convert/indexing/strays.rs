@@ -64,7 +64,7 @@ pub(super) fn find(
         frames.iter().enumerate().filter_map(|(number, frame)| Some((number, frame.as_ref()?)))
     {
         let stray = |meaning: &Meaning| match *meaning {
-            Meaning::Fixed(color) if classifier.is_stray(color) => Some(color.opaque()),
+            Meaning::Fixed(color) if classifier.is_stray(art, color) => Some(color.opaque()),
             _ => None,
         };
         if meanings.iter().find_map(stray).is_none() {
@@ -137,8 +137,7 @@ pub(in crate::convert) fn warning(reports: &[StrayReport]) -> Option<String> {
 /// The sheet dimmed, with its strays in magenta, or `None` if it has none.
 pub(in crate::convert) fn mark(mut art: Art, classifier: &Classifier<'_>) -> Option<Image> {
     let mut picture = std::mem::replace(&mut art.image, Image::new(0, 0));
-    let is_stray =
-        |pixel| matches!(classifier.meaning(&art, pixel), Ok(Meaning::Fixed(color)) if classifier.is_stray(color));
+    let is_stray = |pixel| matches!(classifier.meaning(&art, pixel), Ok(Meaning::Fixed(color)) if classifier.is_stray(&art, color));
     picture.pixels().iter().find(|&&pixel| is_stray(pixel))?;
     for pixel in picture.pixels_mut() {
         let dimmed = art.color(*pixel).faded(80).over(Color::hex(0x202020));

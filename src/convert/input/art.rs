@@ -39,8 +39,15 @@ pub(in crate::convert) struct Cell {
     pub position: [u32; 2],
     pub size: [u32; 2],
     pub pivot: Option<[f32; 2]>,
-    /// Where its top left pixel is in the source file, and whether it is turned clockwise there.
-    pub source: ([i64; 2], bool),
+    /// Where its top left pixel is in the source file, and how it is turned there.
+    pub source: ([i64; 2], Turn),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::convert) enum Turn {
+    None,
+    Clockwise,
+    Anticlockwise,
 }
 
 impl Mode {
@@ -104,9 +111,19 @@ impl Art {
 
     /// The colour that a pixel of the image stands for.
     pub fn color(&self, pixel: Color) -> Color {
-        let Some(slots) = &self.slots else { return pixel };
-        slots.get(usize::from(pixel.r)).unwrap_or(&Color::BLACK).with_alpha(pixel.a)
+        self.slots.as_ref().map_or(pixel, |slots| in_slot(slots, pixel))
     }
+
+    /// Turns slots into colours.
+    pub fn look_up_slots(&mut self) {
+        if let Some(slots) = self.slots.take() {
+            self.image.pixels_mut().iter_mut().for_each(|pixel| *pixel = in_slot(&slots, *pixel));
+        }
+    }
+}
+
+fn in_slot(slots: &[Color], pixel: Color) -> Color {
+    slots.get(usize::from(pixel.r)).unwrap_or(&Color::BLACK).with_alpha(pixel.a)
 }
 
 impl From<Image> for Art {
@@ -127,7 +144,7 @@ impl From<Image> for Art {
 
 impl Cell {
     pub fn at(position: [u32; 2], size: [u32; 2]) -> Self {
-        Self { position, size, pivot: None, source: (position.map(i64::from), false) }
+        Self { position, size, pivot: None, source: (position.map(i64::from), Turn::None) }
     }
 
     pub fn part(&self, offset: [u32; 2], size: [u32; 2]) -> Self {
@@ -137,8 +154,12 @@ impl Cell {
 
     /// Where one of its pixels is in the source file.
     pub fn in_source(&self, [x, y]: [i64; 2]) -> [i64; 2] {
-        let ([left, top], turned) = self.source;
-        if turned { [left - y, top + x] } else { [left + x, top + y] }
+        let ([left, top], turn) = self.source;
+        match turn {
+            Turn::None => [left + x, top + y],
+            Turn::Clockwise => [left - y, top + x],
+            Turn::Anticlockwise => [left + y, top - x],
+        }
     }
 }
 

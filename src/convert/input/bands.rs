@@ -4,10 +4,11 @@ use super::{
     art::{Art, Mode},
     open::open,
     png::Rows,
+    transparent::Transparent,
 };
 use crate::{
     Image, Result,
-    convert::{budget::Room, fault::Fault},
+    convert::{budget::Room, fault::Fault, options::SheetOptions},
 };
 
 /// A sheet, one band of rows at a time where the format allows, and otherwise whole.
@@ -17,15 +18,34 @@ pub(in crate::convert) struct Bands<'a> {
     /// Its image is the current band.
     pub art: Cow<'a, Art>,
     rest: Option<Rows>,
+    transparent: Option<Transparent>,
 }
 
 impl<'a> Bands<'a> {
-    pub fn open(path: &Path, bytes: Vec<u8>, mode: Mode, height: Option<u32>, room: &Room<'_>) -> Result<Self, Fault> {
-        open(path, bytes, mode, height, room).map(|(art, rest)| Self { art: Cow::Owned(art), rest })
+    /// With `may_split`, it reads only one row of frames where it can.
+    pub fn open(
+        path: &Path,
+        bytes: Vec<u8>,
+        options: &SheetOptions,
+        may_split: bool,
+        room: &Room<'_>,
+    ) -> Result<Self, Fault> {
+        let has_clear_slot = matches!(options.transparent, Some(Transparent::Slot(_)));
+        let mode = if options.indexed || has_clear_slot { Mode::Slots } else { Mode::Exact };
+        let grid = options.whole_grid().filter(|grid| may_split && !grid.has_gaps() && !has_clear_slot);
+        let (art, rest) = open(path, bytes, mode, grid.map(|grid| grid.0[1].size), room)?;
+        let mut bands = Self { rest, ..Self::whole(Cow::Owned(art), options.transparent) };
+        if !options.indexed {
+            bands.art.to_mut().look_up_slots();
+        }
+        Ok(bands)
     }
 
-    pub fn whole(art: &'a Art) -> Self {
-        Self { art: Cow::Borrowed(art), rest: None }
+    pub fn whole(mut art: Cow<'a, Art>, transparent: Option<Transparent>) -> Self {
+        if let Some(key) = transparent {
+            key.clear(art.to_mut());
+        }
+        Self { art, rest: None, transparent }
     }
 
     /// Of the whole sheet.
@@ -42,6 +62,9 @@ impl<'a> Bands<'a> {
             let Art { image, concerns, .. } = self.art.to_mut();
             *image = rows.next(image.height(), std::mem::replace(image, Image::new(0, 0)).into_bytes())?;
             *concerns = rows.concerns();
+            if let Some(key) = self.transparent {
+                key.clear(self.art.to_mut());
+            }
         }
         Ok(())
     }

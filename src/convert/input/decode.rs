@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     art::{Art, Mode},
-    aseprite, gif,
+    aseprite, gif, pcx,
     png::{self, Rows},
     still, webp,
 };
@@ -22,8 +22,11 @@ pub(super) fn decode(
         [] => return Err(Fault::input("the file is empty")),
         [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode, band, room)?,
         [_, _, _, _, 0xe0, 0xa5, ..] => (aseprite::read(&bytes, mode, room)?, None),
-        [b'G', b'I', b'F', b'8', ..] => (gif::read(&bytes, room)?, None),
+        [b'G', b'I', b'F', b'8', ..] => (gif::read(&bytes, mode, room)?, None),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => (webp::read(&bytes, mode, room)?, None),
+        [0x0a, 0..=5, 0 | 1, 1 | 2 | 4 | 8, ..] if !has_extension(path, "tga") => {
+            (pcx::read(&bytes, mode, room)?, None)
+        }
         _ if bytes.starts_with(b"version https://git-lfs") => {
             return Err(Fault::input("this is a Git LFS pointer; run `git lfs pull`"));
         }
@@ -31,7 +34,9 @@ pub(super) fn decode(
         _ => (still::read(&bytes, has_extension(path, "tga"), mode, room)?, None),
     };
     if mode == Mode::Slots && art.slots.is_none() {
-        return Err(Fault::input("`indexed = true` needs an indexed PNG or Aseprite file, and this is not one"));
+        return Err(Fault::input(
+            "`indexed = true` and a `transparent` slot need an indexed PNG, GIF, BMP, PCX or Aseprite file, and this is not one",
+        ));
     }
     Ok((art, rows))
 }

@@ -5,7 +5,7 @@ use gif::{DisposalMethod, Frame, Repeat};
 use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
 use super::{
-    art::{Art, rgba_bytes},
+    art::{Art, Mode, rgba_bytes},
     compose::{Dispose, Patch, compose},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     limits, memory,
 };
 
-pub(super) fn read(bytes: &[u8], room: &Room<'_>) -> Result<Art, Fault> {
+pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
     let mut options = gif::DecodeOptions::new();
     options.skip_frame_decoding(true);
     let mut decoder = options.read_info(bytes).map_err(damaged)?;
@@ -33,15 +33,24 @@ pub(super) fn read(bytes: &[u8], room: &Room<'_>) -> Result<Art, Fault> {
     };
     room.take(rgba_bytes(size) / 4 * 5)?;
     let art = Art::strip(frames.iter().map(|_| size), room)?;
-    let patch = |number: usize| patch(&frames[number], decoder.global_palette().unwrap_or_default());
+    let palette = |number: usize| frames[number].palette.as_deref().or(decoder.global_palette()).unwrap_or_default();
+    let slots = (mode == Mode::Slots).then(|| colors_of(palette(0)).collect());
+    if slots.is_some() && (0..frames.len()).any(|number| palette(number) != palette(0)) {
+        return Err(Fault::input("its frames have different palettes, so its slots mean nothing; match it by colour"));
+    }
+    let patch = |number: usize| patch(&frames[number], palette(number), mode);
     let art = compose(art, plays, patch, |below, above| Ok(if above.a == 0 { below } else { above }))?;
-    Ok(Art { has_profile: decoder.icc_profile().is_some(), ..art })
+    Ok(Art { slots, has_profile: decoder.icc_profile().is_some(), ..art })
 }
 
-fn patch(frame: &Frame<'_>, global_palette: &[u8]) -> Result<Patch> {
+fn colors_of(palette: &[u8]) -> impl Iterator<Item = Color> {
+    palette.as_chunks().0.iter().map(|&[r, g, b]| Color::rgba(r, g, b, 255))
+}
+
+fn patch(frame: &Frame<'_>, palette: &[u8], mode: Mode) -> Result<Patch> {
     let mut colors = [Color::CLEAR; 256];
-    for (color, &[r, g, b]) in colors.iter_mut().zip(frame.palette.as_deref().unwrap_or(global_palette).as_chunks().0) {
-        *color = Color::rgba(r, g, b, 255);
+    for (slot, color) in (0..=u8::MAX).zip(colors_of(palette)) {
+        colors[usize::from(slot)] = if mode == Mode::Slots { Color::rgba(slot, 0, 0, 255) } else { color };
     }
     if let Some(slot) = frame.transparent {
         colors[usize::from(slot)] = Color::CLEAR;

@@ -2,26 +2,33 @@
 
 mod art;
 mod aseprite;
+mod atlas;
 mod bands;
+mod bmp;
 mod bytes;
 mod compose;
 mod decode;
 mod gif;
-mod json;
+
 mod open;
 mod palette_file;
+mod pcx;
 mod png;
+mod sequence;
 mod still;
 mod swatches;
 mod timeline;
+mod transparent;
 mod webp;
 
 pub(super) use art::{Art, Cell, Mode, check_size};
+pub(super) use atlas::{describe as describe_as_json, image_of, images_of, is_atlas};
 pub(super) use bands::Bands;
 pub(super) use decode::has_extension;
-pub(super) use json::{describe as describe_as_json, image_of};
 pub use open::read_image;
 pub(super) use open::{files_of, is_generated, is_passed_over, is_picture, read, read_with_frames_of};
 pub use palette_file::read_palette;
 pub(super) use palette_file::read_slots;
+pub(super) use sequence::{join, sheet_of};
 pub(super) use swatches::{Slots, read_ramps};
+pub(super) use transparent::{Transparent, likely_key};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{
     art::{Art, Mode},
+    atlas,
     decode::{decode, has_extension},
-    json,
     png::Rows,
 };
 use crate::{
@@ -33,7 +33,7 @@ pub(in crate::convert) fn read(path: &Path, mode: Mode, room: &Room<'_>) -> Resu
 
 /// The JSON sheet at `sheet`, with `image` in place of its own.
 pub(in crate::convert) fn read_with_frames_of(sheet: &Path, image: &Path, room: &Room<'_>) -> Result<Art, Fault> {
-    json::read(sheet, &contents(sheet, limits::TEXT_BYTES)?, Some(image), Mode::Exact, room)
+    atlas::read(sheet, &contents(sheet, limits::TEXT_BYTES)?, Some(image), Mode::Exact, room)
 }
 
 /// With `band`, the art may be only its first band, with the rows that follow.
@@ -44,8 +44,8 @@ pub(super) fn open(
     band: Option<u32>,
     room: &Room<'_>,
 ) -> Result<(Art, Option<Rows>), Fault> {
-    if json::is_json(&bytes) || has_extension(path, "json") {
-        Ok((json::read(path, &bytes, None, mode, room)?, None))
+    if atlas::is_json(&bytes) || atlas::is_atlas(path) {
+        Ok((atlas::read(path, &bytes, None, mode, room)?, None))
     } else {
         decode(path, bytes, mode, band, room)
     }
@@ -53,13 +53,13 @@ pub(super) fn open(
 
 /// The files that reading `path` opens.
 pub(in crate::convert) fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let images = if has_extension(path, "json") { json::possible_images(path) } else { Vec::new() };
+    let images = if atlas::is_atlas(path) { atlas::possible_inputs(path) } else { Vec::new() };
     [path.to_owned()].into_iter().chain(images)
 }
 
 /// Whether the name is that of a picture in a format that can be read, lossy ones included.
 pub(in crate::convert) fn is_picture(path: &Path) -> bool {
-    let extensions = ["png", "apng", "aseprite", "ase", "gif", "webp", "bmp", "tga", "qoi", "jpg", "jpeg"];
+    let extensions = ["png", "apng", "aseprite", "ase", "gif", "webp", "bmp", "tga", "qoi", "pcx", "jpg", "jpeg"];
     extensions.iter().any(|extension| has_extension(path, extension))
 }
 

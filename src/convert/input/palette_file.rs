@@ -10,10 +10,10 @@ use super::{
     decode::has_extension,
     swatches::{self, Slots},
 };
-use crate::{Color, Error, Result, convert::files::contents, limits};
+use crate::{Color, Error, Result, color::byte, convert::files::contents, limits};
 
 /// Reads the colours of a palette file, in order: GPL, JASC, RIFF, raw VGA, ACT, Adobe ASE, HEX,
-/// paint.net, an Aseprite file's or an indexed sprite's palette, or a picture of swatches.
+/// paint.net, Pixelorama's JSON, an Aseprite file's or an indexed sprite's palette, or a picture of swatches.
 pub fn read_palette(path: impl AsRef<Path>) -> Result<Vec<Color>> {
     Ok(read_slots(path.as_ref())?.into_iter().flatten().collect())
 }
@@ -41,12 +41,13 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Slots> {
         }
         _ if text.starts_with("GIMP Palette") => gimp(text),
         _ if text.starts_with("JASC-PAL") => jasc(text),
+        _ if is_text && text.starts_with('{') => return pixelorama(text),
         [0x89, b'P', b'N', b'G', ..] => return swatches::slots(path, bytes),
         _ if matches!(bytes.len(), 768 | 772) && !(is_text && hex(path, text).is_ok()) => raw(path, bytes),
         _ if is_text => hex(path, text),
         _ if image::guess_format(bytes).is_ok() => return swatches::slots(path, bytes),
         _ => Err(Error::input(
-            "this is not a palette that palswap reads: GPL, JASC, RIFF, VGA, ACT, ASE, HEX or paint.net, with any text as UTF-8",
+            "this is not a palette that palswap reads: GPL, JASC, RIFF, VGA, ACT, ASE, HEX, paint.net or Pixelorama, with any text as UTF-8",
         )),
     };
     Ok(colors?.into_iter().map(Some).collect())
@@ -91,6 +92,32 @@ fn jasc(text: &str) -> Result<Vec<Color>> {
         }
         None => Err(Error::input("its third line is not the number of colours")),
     }
+}
+
+/// Each colour is text, of fractions, with its place in a grid that can have gaps.
+fn pixelorama(text: &str) -> Result<Slots> {
+    #[derive(serde::Deserialize)]
+    struct File {
+        colors: Vec<Swatch>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Swatch {
+        color: String,
+        index: u16,
+    }
+    let file: File = serde_json::from_str(text)
+        .map_err(|cause| Error::Input(format!("this is not a Pixelorama palette: {cause}")))?;
+    let mut slots = Slots::new();
+    for Swatch { color, index } in file.colors {
+        let fraction = |part: &str| part.trim().parse::<f32>().ok().filter(|part| (0.0..=1.0).contains(part));
+        let parts: Option<Vec<_>> = color.trim_matches(['(', ')', ' ']).split(',').map(fraction).collect();
+        let Some(&[r, g, b, a]) = parts.as_deref() else {
+            return Err(Error::Input(format!("colour {index} is `{color:.60}`, not four numbers from 0 to 1")));
+        };
+        slots.resize(slots.len().max(usize::from(index) + 1), None);
+        slots[usize::from(index)] = Some(Color::from_encoded([r, g, b]).with_alpha(byte(a)));
+    }
+    Ok(slots)
 }
 
 /// HEX has alpha last. paint.net has it first, and is known by its comments or its extension.

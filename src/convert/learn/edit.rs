@@ -9,6 +9,7 @@ use super::{original::Original, shades::Shades};
 use crate::{
     Color, Result,
     convert::{fault::in_file, files::Finder, input, manifest::Entry},
+    palette::STAND_IN,
 };
 
 /// What is to change.
@@ -78,8 +79,8 @@ impl Edit<'_> {
         let list = |colors: Vec<Color>| value(Array::from_iter(colors.iter().map(Color::to_string)));
         let (mut lists, mut source) = (Table::new(), self.ramps[0].clone());
         lists.set_dotted(true);
-        if self.shades.needs_new_art {
-            source = "stand-in".into();
+        if self.shades.has_stand_ins {
+            source = STAND_IN.into();
             while self.ramps.contains(&source) {
                 source.push('_');
             }
@@ -135,7 +136,7 @@ impl Edit<'_> {
             set(&mut table, "ranges", self.range_names(entry).into());
         }
         table["ranges"].as_array_mut().into_iter().for_each(|list| list.push(self.range));
-        if self.shades.needs_new_art {
+        if self.shades.has_stand_ins {
             let look = entry.iter().flat_map(|&entry| self.original.manifest.entries[entry].options.look.choices());
             let choices = look.filter_map(|choice| Some((choice.range(), choice.ramp_name()?)));
             set(&mut table, "look", InlineTable::from_iter(choices.chain([(self.range, &*self.ramps[0])])).into());

@@ -8,7 +8,7 @@ use std::{
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{leftovers::files_in, picture::Picture, shades::Shades};
+use super::{leftovers::files_in, mending::Mending, picture::Picture, shades::Shades};
 use crate::{
     Result,
     convert::{
@@ -30,14 +30,14 @@ pub struct NewArt {
 
 impl NewArt {
     /// Draws it in memory, and finds a folder for it beside the manifest.
-    pub fn draw(pictures: &[Picture], shades: &Shades, manifest: &Path, range: &str) -> Result<Self> {
+    pub fn draw(pictures: &[Picture], shades: &Shades, mending: &Mending, manifest: &Path, stem: &str) -> Result<Self> {
         let names = png_paths("", pictures.iter().map(|picture| picture.name.as_str()))?;
         let jobs: Vec<_> = pictures.iter().zip(names).collect();
-        let drawn = budget::each(&jobs, |(picture, name), room| files_for(picture, name, shades, room));
+        let drawn = budget::each(&jobs, |(picture, name), room| files_for(picture, name, shades, mending, room));
         let drawn: Vec<_> = drawn.into_iter().collect::<Result<_>>()?;
         let by_name: HashMap<_, _> = drawn.iter().flatten().map(|(name, bytes)| (name.as_path(), &bytes[..])).collect();
 
-        let stem = format!("{}-art", range.replace(|c: char| !c.is_alphanumeric(), "-"));
+        let stem = format!("{stem}-art");
         let (mut folder, mut number) = (manifest.with_file_name(&stem), 1);
         while !is_free(&folder, &by_name) {
             number += 1;
@@ -68,15 +68,17 @@ fn files_for(
     picture: &Picture,
     name: &Path,
     shades: &Shades,
+    mending: &Mending,
     room: &Room<'_>,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, Fault> {
-    let (images, reference) = (picture.read_images(room)?, &picture.copies[0]);
+    let (images, reference) = (picture.read_images(mending, room)?, &picture.copies[0]);
     room.take(images[0].image.bytes().len())?;
     let json = match &reference.json {
         Some(json) => {
             // The copy finds its image as the original does: by `meta.image`, or else by its own name.
             let own_name = json.file_name().filter(|_| has_extension(&reference.image, "png"));
-            let name = own_name.map_or(name.with_extension("json"), |own| name.with_file_name(own));
+            let name = own_name
+                .map_or(name.with_extension(json.extension().unwrap_or_default()), |own| name.with_file_name(own));
             Some((name, fs::read(json).map_err(in_file(json))?))
         }
         None => describe_as_json(&images[0]).map(|text| (name.with_extension("json"), text.into())),

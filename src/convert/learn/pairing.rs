@@ -5,6 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::{
+    names::{blanked, other_ramps, plain},
+    strip::Strip,
+};
 use crate::{
     Error, Result,
     convert::{
@@ -26,8 +30,22 @@ pub enum Variants {
     Pattern {
         /// The pattern, from the working directory.
         pattern: String,
-        /// The ramps' names. If `{ramp}` is a whole folder name, the reference alone is enough:
-        /// the folders beside it are the others.
+        /// The ramps' names. The reference alone is enough: the others are then the folders beside
+        /// it, or the names that other files have in its place.
+        ramps: Vec<String>,
+    },
+    /// Sheets that are cut into equal rows, each in one ramp.
+    Rows {
+        /// The sheets.
+        files: Vec<PathBuf>,
+        /// Each row's ramp, from the top, or `-` for a row that is no copy.
+        ramps: Vec<String>,
+    },
+    /// [`Rows`](Self::Rows), for columns from the left.
+    Columns {
+        /// The sheets.
+        files: Vec<PathBuf>,
+        /// Each column's ramp, or `-`.
         ramps: Vec<String>,
     },
 }
@@ -44,6 +62,8 @@ pub(super) struct Pairing {
 pub(super) struct Group {
     pub name: String,
     pub paths: Vec<PathBuf>,
+    /// For each ramp, its part of the file; or none, if each has a whole one.
+    pub strips: Vec<Strip>,
 }
 
 /// The ramps, each one's files, and for a pattern the files that would match with any name.
@@ -51,13 +71,13 @@ type Candidates = (Vec<String>, Vec<Vec<Found>>, Option<Vec<Found>>);
 
 impl Variants {
     pub(super) fn pair(&self) -> Result<Pairing> {
-        let (ramps, files, spares) = self.find()?;
-        if ramps.len() < 2
-            || ramps.iter().map(|ramp| plain(ramp)).collect::<BTreeSet<_>>().len() < ramps.len()
-            || ramps.contains(&String::new())
-        {
-            return Err(Error::Usage("learning needs two or more ramps, with different names".into()));
-        }
+        let (ramps, files, spares) = match self {
+            Self::Rows { files, ramps } => return in_strips(files, ramps, 1),
+            Self::Columns { files, ramps } => return in_strips(files, ramps, 0),
+            Self::Folders(folders) => in_folders(folders)?,
+            Self::Pattern { pattern, ramps } => by_pattern(&paths::portable(pattern), ramps)?,
+        };
+        check_names(&ramps)?;
         let names: Vec<_> = ramps.iter().map(|ramp| plain(ramp)).collect();
         let partners: Vec<_> =
             (1..ramps.len()).map(|ramp| partners(&files[0], &files[ramp], spares.as_deref(), &names, ramp)).collect();
@@ -73,7 +93,7 @@ impl Variants {
                 .collect();
             let paths: Vec<_> = [reference.path.clone()].into_iter().chain(copies.flatten()).collect();
             match missing[..] {
-                [] => groups.push(Group { name: reference.name.clone(), paths }),
+                [] => groups.push(Group { name: reference.name.clone(), paths, strips: Vec::new() }),
                 _ => unpaired.extend(
                     paths.into_iter().map(|path| (path, format!("there is no copy in {}", missing.join(", ")))),
                 ),
@@ -99,44 +119,63 @@ impl Variants {
         };
         BTreeSet::from_iter(files.iter().filter_map(folder)).into_iter().collect()
     }
+}
 
-    fn find(&self) -> Result<Candidates> {
-        let pictures = |finder: &mut Finder, pattern: &str, place: &dyn std::fmt::Display| {
-            let found: Vec<_> = finder.matches(pattern)?.into_iter().filter(|file| is_picture(&file.path)).collect();
-            if found.is_empty() { Err(Error::Input(format!("{place}: no pictures were found"))) } else { Ok(found) }
-        };
-        let (pattern, ramps) = match self {
-            Self::Pattern { pattern, ramps } => (paths::portable(pattern), ramps),
-            Self::Folders(folders) => {
-                let files =
-                    folders.iter().map(|(_, folder)| pictures(&mut Finder::new(folder), "**", &folder.display()));
-                return Ok((
-                    folders.iter().map(|(name, _)| name.clone()).collect(),
-                    files.collect::<Result<_>>()?,
-                    None,
-                ));
-            }
-        };
-        if !pattern.contains(PLACEHOLDER) {
-            return Err(Error::Usage(format!("the pattern `{pattern}` has no {PLACEHOLDER}")));
-        }
-        let root_len =
-            pattern[..pattern.find(['*', '?', '{']).unwrap_or_default()].rfind('/').map_or(0, |slash| slash + 1);
-        let (root, below) = pattern.split_at(root_len);
-        let mut finder = Finder::new(Path::new(root));
-        let any = pictures(&mut finder, &with_any_name(below), &pattern)?;
-        let ramps = match &ramps[..] {
-            [reference] => neighbours(reference, &any),
-            _ => ramps.clone(),
-        };
-        let mut of_ramp = |ramp: &String| {
-            // One character stands for whichever separator the files use.
-            let name = ramp.replace(['-', '_', ' '], "?");
-            pictures(&mut finder, &below.replace(PLACEHOLDER, &name), &pattern.replace(PLACEHOLDER, ramp))
-        };
-        let files = ramps.iter().map(&mut of_ramp).collect::<Result<_>>()?;
-        Ok((ramps, files, Some(any)))
+fn check_names(ramps: &[String]) -> Result<()> {
+    let different: BTreeSet<_> = ramps.iter().map(|ramp| plain(ramp)).filter(|ramp| !ramp.is_empty()).collect();
+    if ramps.len() < 2 || different.len() < ramps.len() {
+        return Err(Error::Usage("learning needs two or more ramps, with different names".into()));
     }
+    Ok(())
+}
+
+fn in_strips(files: &[PathBuf], names: &[String], axis: usize) -> Result<Pairing> {
+    let strips = names.iter().zip(0..).filter(|(name, _)| *name != "-");
+    let (ramps, strips): (Vec<_>, Vec<_>) =
+        strips.map(|(name, number)| (name.clone(), Strip { axis, number, count: names.len() as u32 })).unzip();
+    check_names(&ramps)?;
+    let group = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into();
+        Group { name, paths: vec![file.clone(); ramps.len()], strips: strips.clone() }
+    };
+    Ok(Pairing {
+        groups: files.iter().map(group).collect(),
+        folders: vec![Vec::new(); ramps.len()],
+        unpaired: BTreeMap::new(),
+        ramps,
+    })
+}
+
+fn pictures(finder: &mut Finder, pattern: &str, place: &dyn std::fmt::Display) -> Result<Vec<Found>> {
+    let found: Vec<_> = finder.matches(pattern)?.into_iter().filter(|file| is_picture(&file.path)).collect();
+    if found.is_empty() { Err(Error::Input(format!("{place}: no pictures were found"))) } else { Ok(found) }
+}
+
+fn in_folders(folders: &[(String, PathBuf)]) -> Result<Candidates> {
+    let files = folders.iter().map(|(_, folder)| pictures(&mut Finder::new(folder), "**", &folder.display()));
+    Ok((folders.iter().map(|(name, _)| name.clone()).collect(), files.collect::<Result<_>>()?, None))
+}
+
+fn by_pattern(pattern: &str, ramps: &[String]) -> Result<Candidates> {
+    if !pattern.contains(PLACEHOLDER) {
+        return Err(Error::Usage(format!("the pattern `{pattern}` has no {PLACEHOLDER}")));
+    }
+    let root_len = pattern[..pattern.find(['*', '?', '{']).unwrap_or_default()].rfind('/').map_or(0, |slash| slash + 1);
+    let (root, below) = pattern.split_at(root_len);
+    let mut finder = Finder::new(Path::new(root));
+    let any = pictures(&mut finder, &with_any_name(below), &pattern)?;
+    let is_in_file_name = below.rsplit('/').next().is_some_and(|name| name.contains(PLACEHOLDER));
+    let ramps = match ramps {
+        [reference] => [reference.clone()].into_iter().chain(other_ramps(reference, &any, is_in_file_name)).collect(),
+        _ => ramps.to_vec(),
+    };
+    let mut of_ramp = |ramp: &String| {
+        // One character stands for whichever separator the files use.
+        let name = ramp.replace(['-', '_', ' '], "?");
+        pictures(&mut finder, &below.replace(PLACEHOLDER, &name), &pattern.replace(PLACEHOLDER, ramp))
+    };
+    let files = ramps.iter().map(&mut of_ramp).collect::<Result<_>>()?;
+    Ok((ramps, files, Some(any)))
 }
 
 /// The pattern with a wildcard for the name, which must not join others to make a `**`.
@@ -145,53 +184,6 @@ fn with_any_name(pattern: &str) -> String {
         .replace(&format!("*{PLACEHOLDER}"), PLACEHOLDER)
         .replace(&format!("{PLACEHOLDER}*"), PLACEHOLDER)
         .replace(PLACEHOLDER, "*")
-}
-
-/// The reference, then the names of the folders that lie beside one of its name.
-fn neighbours(reference: &str, files: &[Found]) -> Vec<String> {
-    let folders = |file: &'_ Found| -> Vec<(String, String)> {
-        let ends = file
-            .name
-            .match_indices('/')
-            .map(|(end, _)| file.name[..end].rsplit_once('/').unwrap_or(("", &file.name[..end])));
-        ends.map(|(parent, name)| (parent.into(), plain(name))).collect()
-    };
-    let all: BTreeSet<_> = files.iter().flat_map(folders).collect();
-    let parents: BTreeSet<_> =
-        all.iter().filter(|(_, name)| *name == plain(reference)).map(|(parent, _)| parent).collect();
-    let others: BTreeSet<_> = all
-        .iter()
-        .filter(|(parent, name)| parents.contains(parent) && *name != plain(reference))
-        .map(|(_, name)| name.clone())
-        .collect();
-    [reference.to_owned()].into_iter().chain(others).collect()
-}
-
-/// In lower case, with one kind of separator.
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace(['_', ' '], "-")
-}
-
-/// A name that may hold a ramp's, in a form that is the same for every ramp.
-pub(super) fn without_name(name: &str, ramp: &str) -> String {
-    if ramp.is_empty() { name.into() } else { blanked(name, &[&plain(ramp)], false) }
-}
-
-/// The path with `names` blanked out: only where they are whole words, or everywhere.
-fn blanked(path: &str, names: &[&String], whole_words: bool) -> String {
-    let path = plain(path);
-    let (mut key, mut rest) = (String::new(), path.as_str());
-    while let Some(next) = rest.chars().next() {
-        let is_word =
-            |name: &str| !key.ends_with(char::is_alphabetic) && !rest[name.len()..].starts_with(char::is_alphabetic);
-        let name = names
-            .iter()
-            .filter(|name| rest.starts_with(name.as_str()) && (!whole_words || is_word(name)))
-            .max_by_key(|name| name.len());
-        key.push(if name.is_some() { '\0' } else { next });
-        rest = &rest[name.map_or(next.len_utf8(), |name| name.len())..];
-    }
-    key
 }
 
 /// The copy in `ramp` of each reference. Surer ways of pairing go first, and a tie pairs nothing.

@@ -8,8 +8,11 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use super::{
+    mending::{Change, Mending},
+    names::without_name,
     original::Original,
-    pairing::{Group, without_name},
+    pairing::Group,
+    strip::Strip,
 };
 use crate::convert::{
     budget::Room,
@@ -30,6 +33,8 @@ pub struct Picture {
 /// A picture in one ramp.
 pub struct Variant {
     pub image: PathBuf,
+    pub strip: Option<Strip>,
+    /// The atlas that describes the image.
     pub json: Option<PathBuf>,
     /// What it has that the reference lacks. It then stays in the manifest, if it is there.
     pub difference: Option<String>,
@@ -51,29 +56,47 @@ impl Variant {
 impl Picture {
     pub fn all(groups: Vec<Group>, original: &Original) -> Vec<Self> {
         let sheets = json_sheets(&groups);
-        let picture = |Group { name, paths }| {
+        let picture = |Group { name, paths, strips }| {
             let reference: &PathBuf = &paths[0];
             // A manifest that lists the image and not its JSON has chosen so.
             let is_wanted = |json: &PathBuf| original.listing(json).is_some() || original.listing(reference).is_none();
-            let has_json = sheets.get(reference).is_some_and(is_wanted);
-            let variant = |image: PathBuf| {
+            let has_json = strips.is_empty() && sheets.get(reference).is_some_and(is_wanted);
+            let variant = |(number, image): (usize, PathBuf)| {
                 let json = sheets.get(&image).filter(|_| has_json).cloned();
-                Variant { image, json, difference: None, extra: None }
+                Variant { image, strip: strips.get(number).copied(), json, difference: None, extra: None }
             };
-            let copies: Vec<_> = paths.into_iter().map(variant).collect();
+            let copies: Vec<_> = paths.into_iter().enumerate().map(variant).collect();
             let entry = copies.iter().find_map(|copy| Some(original.listing(copy.sheet())?.entry));
             Self { name, copies, entry }
         };
         groups.into_iter().map(picture).collect()
     }
 
-    pub fn read_images(&self, room: &Room<'_>) -> Result<Vec<Art>, Fault> {
-        let images: Vec<Art> = self.copies.iter().map(|copy| read(&copy.image, room)).collect::<Result<_, _>>()?;
+    /// The copies, mended.
+    pub fn read_images(&self, mending: &Mending, room: &Room<'_>) -> Result<Vec<Art>, Fault> {
+        Ok(self.read_changes(mending, room)?.0)
+    }
+
+    /// The same, and what mending changed in each.
+    pub fn read_changes(&self, mending: &Mending, room: &Room<'_>) -> Result<(Vec<Art>, Vec<Vec<Change>>), Fault> {
+        let read_copy = |copy: &Variant| {
+            let art = read(&copy.image, room)?;
+            match copy.strip {
+                Some(strip) => strip.cut(&art),
+                None => Ok((art, [0; 2])),
+            }
+        };
+        let (mut images, corners): (Vec<Art>, Vec<_>) = self.copies.iter().map(read_copy).collect::<Result<_, _>>()?;
         let size = |art: &Art| (art.image.width(), art.image.height());
         if images.iter().any(|image| size(image) != size(&images[0])) {
             return Err(Fault::input("its copies differ in size"));
         }
-        Ok(images)
+        let (width, mut changes) = (images[0].image.width(), vec![Vec::new(); images.len()]);
+        mending.apply(&mut images, |copy, at, from, to| {
+            let position = [corners[copy][0] + at as u32 % width, corners[copy][1] + at as u32 / width];
+            changes[copy].push(Change { file: self.copies[copy].image.clone(), position, from, to });
+        });
+        Ok((images, changes))
     }
 
     /// The [`Variant::extra`] of each copy, given its image.
@@ -106,6 +129,9 @@ impl Picture {
         let options = |entry: usize| &original.manifest.entries[entry].options;
         let difference = |(number, copy): (usize, &Variant)| {
             let listed = original.listing(copy.sheet()).map(|listed| options(listed.entry));
+            if copy.strip.is_some_and(|strip| strip.count as usize > ramps.len()) {
+                return Some("parts of it are no copies".into());
+            }
             let own = differing_parts([art(number), art(0)], [&ramps[number], &ramps[0]]);
             if !own.is_empty() {
                 return Some(format!("its {} differ from {}'s", own.join(" and "), ramps[0]));
@@ -147,11 +173,12 @@ pub fn differing_parts([art, other]: [&Art; 2], ramps: [&str; 2]) -> Vec<&'stati
     parts.into_iter().filter(|&(_, differs)| differs).map(|(part, _)| part).collect()
 }
 
-/// For each image that has one in its folder, the JSON sheet that describes it.
+/// For each image that has one in its folder, the atlas that describes it.
 fn json_sheets(groups: &[Group]) -> HashMap<PathBuf, PathBuf> {
     let folders: HashSet<_> = groups.iter().flat_map(|group| &group.paths).map(|path| paths::folder_of(path)).collect();
     let mut sheets = HashMap::default();
-    for json in folders.into_iter().flat_map(|folder| Finder::new(folder).matches("*.json").unwrap_or_default()) {
+    let files = folders.into_iter().flat_map(|folder| Finder::new(folder).matches("*").unwrap_or_default());
+    for json in files.filter(|file| input::is_atlas(&file.path)) {
         let Some(image) = input::image_of(&json.path) else { continue };
         if json.path.file_stem() == image.file_stem() || !sheets.contains_key(&image) {
             sheets.insert(image, json.path);

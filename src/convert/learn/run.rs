@@ -9,10 +9,11 @@ use foldhash::HashSet;
 use super::{
     edit::Edit,
     leftovers::{self, Kept},
+    mending::{Change, Mending},
     new_art::NewArt,
     original::Original,
     pairing::{Pairing, Variants},
-    picture::Picture,
+    picture::{Picture, Variant},
     shades::{self, Shades, Survey},
     verify::verify,
 };
@@ -23,8 +24,9 @@ use crate::{
         fault::in_file,
         files::{composed, paths},
         manifest,
-        output::save_synced,
+        output::{check_replaceable, save_synced, stamp},
     },
+    limits,
 };
 
 /// What [`learn`] did. Every copy that it paired has been verified.
@@ -43,6 +45,10 @@ pub struct Learned {
     pub unpaired: Vec<(PathBuf, String)>,
     /// The folders of copies in which every file is reproduced, so that they can be deleted.
     pub removable: Vec<PathBuf>,
+    /// Each pixel that [`learn_tolerantly`] changed.
+    pub changes: Vec<Change>,
+    /// The table of those that it wrote beside the manifest, if there are any.
+    pub report: Option<PathBuf>,
     /// The size of all the paired files.
     pub bytes_before: u64,
     /// The size of the art that the manifest needs, and of what was added to the manifest.
@@ -53,13 +59,36 @@ pub struct Learned {
 /// is created if need be. It writes nothing unless every paired copy is reproduced exactly and the
 /// manifest's other sheets build as before, and it never changes the art.
 pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Result<Learned> {
-    let manifest = manifest::locate(manifest.as_ref());
+    learn_with(range, variants, manifest.as_ref(), false)
+}
+
+/// [`learn`], for copies that differ by slips. It keeps only the shades that many pixels have, and gives every
+/// other pixel the nearest of those. It reports each pixel that so changes.
+pub fn learn_tolerantly(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Result<Learned> {
+    learn_with(range, variants, manifest.as_ref(), true)
+}
+
+/// The most ways in which copies with slips may differ.
+const MOST_SLIPS: usize = 1 << 18;
+
+fn learn_with(range: &str, variants: &Variants, manifest: &Path, is_tolerant: bool) -> Result<Learned> {
+    let manifest = manifest::locate(manifest);
     let Pairing { ramps, groups, folders, unpaired: mut kept } = variants.pair()?;
     let original = Original::open(&manifest, range)?;
-    let (pictures, survey) = survey(Picture::all(groups, &original), &ramps, &original, &mut kept)?;
+    let (mut pictures, mut mending) = (Picture::all(groups, &original), Mending::default());
+    if is_tolerant {
+        let as_drawn = survey(&mut pictures, &ramps, &original, &mending, MOST_SLIPS, &mut kept)?.0;
+        mending = Mending::of(&as_drawn, ramps.len());
+    }
+    let (survey, changes) = survey(&mut pictures, &ramps, &original, &mending, limits::SHADES, &mut kept)?;
     let shades = Shades::assign(survey, &shades_in_use(&pictures, &original))?;
+    let stem = range.replace(|c: char| !c.is_alphanumeric(), "-");
+    let report = (!changes.is_empty()).then(|| manifest.with_file_name(format!("{stem}-changes.tsv")));
+    report.iter().try_for_each(|path| check_replaceable(path))?;
 
-    let new_art = shades.needs_new_art.then(|| NewArt::draw(&pictures, &shades, &manifest, range)).transpose()?;
+    let can_serve = |reference: &Variant| reference.strip.is_none() && reference.extra != Some(CHANGED);
+    let needs_new_art = shades.has_stand_ins || !pictures.iter().all(|picture| can_serve(&picture.copies[0]));
+    let new_art = needs_new_art.then(|| NewArt::draw(&pictures, &shades, &mending, &manifest, &stem)).transpose()?;
     let mut finish = || {
         let folder = manifest.with_file_name(".");
         fs::create_dir_all(paths::folder_of(&manifest)).map_err(in_file(&folder))?;
@@ -74,12 +103,13 @@ pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Re
         };
         let sheets = place(&pictures, new_art.as_ref(), &mut edit)?;
         let text = edit.apply()?;
-        let needed = verify(&edit, &text, &pictures, &sheets)?;
+        let needed = verify(&edit, &text, &pictures, &mending, &sheets)?;
         let mut removable =
             leftovers::sort_out(&pictures, usize::from(new_art.is_none()), &folders, &needed, &mut kept)?;
         let home = paths::real(&folder).map_err(in_file(&folder))?;
         removable.retain(|copies| paths::real(copies).is_ok_and(|copies| !home.starts_with(copies)));
         original.check_unchanged()?;
+        report.iter().try_for_each(|path| save_synced(path, &table_of(&changes)))?;
         save_synced(&manifest, text.as_bytes())?;
         Ok((removable, text.len().saturating_sub(original.manifest.text.len()) as u64))
     };
@@ -96,37 +126,50 @@ pub fn learn(range: &str, variants: &Variants, manifest: impl AsRef<Path>) -> Re
         new_art: new_art.map(|art| art.folder),
         unpaired: kept.into_iter().collect(),
         removable,
-        bytes_before: total_size(pictures.iter().flat_map(|picture| &picture.copies).flat_map(|copy| copy.files())),
+        changes,
+        report,
+        bytes_before: total_size(
+            BTreeSet::from_iter(pictures.iter().flat_map(|picture| &picture.copies).flat_map(Variant::files))
+                .into_iter(),
+        ),
         bytes_after: art_bytes + bytes_added,
     })
 }
 
+const CHANGED: &str = "some of its pixels are changed";
+
 /// Reads the pictures. Those that cannot be read, or compared, go to `kept`.
 fn survey(
-    pictures: Vec<Picture>,
+    pictures: &mut Vec<Picture>,
     ramps: &[String],
     original: &Original,
+    mending: &Mending,
+    most_roles: usize,
     kept: &mut Kept,
-) -> Result<(Vec<Picture>, Survey)> {
-    let outcomes = budget::each(&pictures, |picture, room| {
-        let images = picture.read_images(room)?;
+) -> Result<(Survey, Vec<Change>)> {
+    let outcomes = budget::each(pictures, |picture, room| {
+        let (images, changes) = picture.read_changes(mending, room)?;
         let extras = picture.extras(&images, ramps);
-        Ok((shades::survey(&images), picture.differences(&images, ramps, original, room)?, extras))
+        Ok((shades::survey(&images, most_roles), picture.differences(&images, ramps, original, room)?, extras, changes))
     });
-    let (mut paired, mut survey) = (Vec::new(), Survey::default());
-    for (mut picture, outcome) in pictures.into_iter().zip(outcomes) {
+    let (mut survey, mut all_changes) = (Survey::default(), Vec::new());
+    for (mut picture, outcome) in std::mem::take(pictures).into_iter().zip(outcomes) {
         match outcome {
-            Ok((own, differences, extras)) => {
-                survey.merge(own)?;
-                for ((copy, difference), extra) in picture.copies.iter_mut().zip(differences).zip(extras) {
-                    (copy.difference, copy.extra) = (difference, extra);
+            Ok((own, differences, extras, changes)) => {
+                survey.merge(own, most_roles)?;
+                for (((copy, difference), extra), changes) in
+                    picture.copies.iter_mut().zip(differences).zip(extras).zip(changes)
+                {
+                    (copy.difference, copy.extra) =
+                        (difference, if changes.is_empty() { extra } else { Some(CHANGED) });
+                    all_changes.extend(changes);
                 }
-                paired.push(picture);
+                pictures.push(picture);
             }
             Err(reason) => kept.extend(picture.copies.into_iter().map(|copy| (copy.image, reason.to_string()))),
         }
     }
-    if paired.is_empty() {
+    if pictures.is_empty() {
         let example = kept.first_key_value().map(|(path, reason)| format!(" ({}: {reason})", path.display()));
         return Err(Error::Input(format!(
             "no picture is there in all of {}{}",
@@ -134,7 +177,14 @@ fn survey(
             example.unwrap_or_default()
         )));
     }
-    Ok((paired, survey))
+    Ok((survey, all_changes))
+}
+
+fn table_of(changes: &[Change]) -> Vec<u8> {
+    let line = |Change { file, position: [x, y], from, to }: &Change| {
+        format!("{}\t{x}\t{y}\t{from}\t{to}\n", file.to_string_lossy().replace(char::is_control, " "))
+    };
+    stamp::sealed(format!("file\tx\ty\tfrom\tto\t{}\n{}", stamp::BLANK, changes.iter().map(line).collect::<String>()))
 }
 
 /// The shades of the ranges that the manifest already applies to any of the pictures.

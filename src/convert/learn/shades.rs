@@ -4,21 +4,24 @@ use foldhash::{HashMap, HashSet};
 
 use crate::{
     Color, Error, Image, Result,
-    color::{any_visible, oklab::Lch},
+    color::{
+        any_visible,
+        oklab::{Lch, distance_squared, lab},
+    },
     convert::input::Art,
     limits,
 };
 
 /// A shade's colour in each copy.
-type Role = Vec<Color>;
+pub(super) type Role = Vec<Color>;
 
 /// What the pixels of some pictures do.
 #[derive(Default)]
 pub(super) struct Survey {
     /// With the number of pixels.
-    roles: HashMap<Role, u64>,
+    pub roles: HashMap<Role, u64>,
     /// The RGB of the pixels that are the same in every copy.
-    fixed: HashSet<Color>,
+    pub fixed: HashMap<Color, u64>,
 }
 
 pub(super) struct Shades {
@@ -26,11 +29,11 @@ pub(super) struct Shades {
     shades: Vec<(Role, Color)>,
     pub key: usize,
     /// Whether any shade has a stand-in colour.
-    pub needs_new_art: bool,
+    pub has_stand_ins: bool,
 }
 
 /// Calls `visit` with each visible pixel's place, alpha and role, or with no role if it is fixed.
-fn each_pixel(copies: &[Art], mut visit: impl FnMut(usize, Color, Option<&[Color]>)) {
+pub(super) fn each_pixel(copies: &[Art], mut visit: impl FnMut(usize, Color, Option<&[Color]>)) {
     const BLOCK: usize = 32;
     let (copies, mut role): (Vec<_>, _) = (copies.iter().map(|copy| copy.image.pixels()).collect(), Role::new());
     for start in (0..copies[0].len()).step_by(BLOCK) {
@@ -57,32 +60,29 @@ fn each_pixel(copies: &[Art], mut visit: impl FnMut(usize, Color, Option<&[Color
     }
 }
 
-pub(super) fn survey(copies: &[Art]) -> Survey {
+pub(super) fn survey(copies: &[Art], most_roles: usize) -> Survey {
     let mut survey = Survey::default();
     each_pixel(copies, |_, pixel, role| match role {
-        None => _ = survey.fixed.insert(pixel.opaque()),
-        Some(role) => match survey.roles.get_mut(role) {
-            Some(count) => *count += 1,
-            None => survey.add(role),
-        },
+        None => *survey.fixed.entry(pixel.opaque()).or_default() += 1,
+        Some(role) => {
+            if let Some(count) = survey.roles.get_mut(role) {
+                *count += 1;
+            } else if survey.roles.len() <= most_roles {
+                // Past the limit one more is enough to know it.
+                survey.roles.insert(role.to_vec(), 1);
+            }
+        }
     });
     survey
 }
 
 impl Survey {
-    /// Past the limit one more is enough to know it.
-    fn add(&mut self, role: &[Color]) {
-        if self.roles.len() <= limits::SHADES {
-            self.roles.insert(role.to_vec(), 1);
-        }
-    }
-
-    pub fn merge(&mut self, other: Self) -> Result<()> {
-        self.fixed.extend(other.fixed);
+    pub fn merge(&mut self, other: Self, most_roles: usize) -> Result<()> {
+        other.fixed.into_iter().for_each(|(color, count)| *self.fixed.entry(color).or_default() += count);
         other.roles.into_iter().for_each(|(role, count)| *self.roles.entry(role).or_default() += count);
-        if self.roles.len() > limits::SHADES {
+        if self.roles.len() > most_roles {
             return Err(Error::Limit(format!(
-                "the copies differ in more ways than the limit of {} shades in a range; are they the same art?",
+                "the copies differ in more ways than the limit of {} shades in a range; are they the same art? If they differ by slips, try `--tolerant`",
                 limits::SHADES
             )));
         }
@@ -95,13 +95,13 @@ impl Shades {
     pub fn assign(survey: Survey, reserved: &[Color]) -> Result<Self> {
         let mut roles: Vec<_> = survey.roles.into_iter().collect();
         roles.sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
-        let commonest = roles
-            .first()
-            .map(|(role, _)| role.clone())
-            .ok_or_else(|| Error::input("the copies are all the same, so there is no range to learn"))?;
+        let key_role =
+            roles.iter().rev().max_by(|a, b| salience(a).total_cmp(&salience(b))).map(|(role, _)| role.clone());
+        let key_role =
+            key_role.ok_or_else(|| Error::input("the copies are all the same, so there is no range to learn"))?;
 
         // The commonest role of a colour keeps it, so the new art looks as much like the old as it can.
-        let mut taken = survey.fixed;
+        let mut taken: HashSet<_> = survey.fixed.into_keys().collect();
         taken.extend(reserved);
         let kept: Vec<bool> = roles.iter().map(|(role, _)| role[0].a == 255 && taken.insert(role[0])).collect();
         let mut crowded: HashSet<_> = taken.iter().flat_map(|&color| nearest_lattice_points(color)).collect();
@@ -115,8 +115,8 @@ impl Shades {
             ));
         }
         shades.sort_by_cached_key(|(_, color)| Lch::of(*color).lightness.to_bits());
-        let key = shades.iter().position(|(role, _)| *role == commonest).unwrap_or_default();
-        Ok(Self { shades, key, needs_new_art: kept.contains(&false) })
+        let key = shades.iter().position(|(role, _)| *role == key_role).unwrap_or_default();
+        Ok(Self { shades, key, has_stand_ins: kept.contains(&false) })
     }
 
     pub fn len(&self) -> usize {
@@ -142,6 +142,14 @@ impl Shades {
         });
         image
     }
+}
+
+/// How well a shade stands for its ramp. An outline is common, but much the same dark in every copy.
+fn salience((role, pixels): &(Role, u64)) -> f32 {
+    let labs: Vec<_> = role.iter().filter(|color| color.a == 255).map(|&color| lab(color)).collect();
+    let mean = [0, 1, 2].map(|axis| labs.iter().map(|lab| lab[axis]).sum::<f32>() / labs.len().max(1) as f32);
+    let spread: f32 = labs.iter().map(|&lab| distance_squared(lab, mean)).sum();
+    *pixels as f32 * spread * mean[0] * (1.0 - mean[0])
 }
 
 /// Stand-ins lie on a lattice, apart from all other colours, so that none is mistaken for a stray.

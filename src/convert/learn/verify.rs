@@ -6,16 +6,17 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     edit::Edit,
+    mending::Mending,
     picture::{Picture, differing_parts, read},
 };
 use crate::{
-    Baker, Choice, Error, Look, Pack, Palette, Result,
+    Baker, Choice, Error, Frame, Look, Pack, Palette, Result,
     convert::{
         budget::{self, Room},
         converter::Converter,
         fault::{Fault, in_file},
         files::Finder,
-        input,
+        input::{self, Art},
         manifest::{Listed, Manifest},
         options::SheetOptions,
     },
@@ -27,6 +28,7 @@ pub fn verify(
     edit: &Edit<'_>,
     text: &str,
     pictures: &[Picture],
+    mending: &Mending,
     sheets: &[(String, PathBuf)],
 ) -> Result<HashSet<PathBuf>> {
     let path = &edit.original.manifest.path;
@@ -35,7 +37,10 @@ pub fn verify(
     let listed = manifest.sheets(finder)?;
     check_the_rest(edit, &manifest, &listed, finder)?;
 
-    let converter = Converter::of(&manifest, listed.clone(), finder);
+    if manifest.entries.iter().any(|entry| entry.options.sequence) {
+        Converter::of(&manifest, listed.clone(), finder).run()?;
+    }
+    let converter = Converter::file_by_file(&manifest, listed.clone(), finder);
     let pack = converter.run()?.pack;
     let ids: HashMap<_, _> = pack.sheets().map(|(id, sheet)| (sheet.name(), id)).collect();
     let entries: HashMap<_, _> = listed.iter().map(|sheet| (&sheet.file.name, sheet.entry)).collect();
@@ -47,18 +52,28 @@ pub fn verify(
         let old_options = picture.entry.map(|entry| &edit.original.manifest.entries[entry].options);
         let keeps_options = layout(&manifest.entries[entry].options) == old_options.map(layout).unwrap_or_default();
         let reference = picture.copies[0].sheet();
-        if !keeps_options || (file != reference && !keeps_frames(file, picture, room)?) {
+        if !keeps_options
+            || (file != reference && picture.copies[0].strip.is_none() && !keeps_frames(file, picture, room)?)
+        {
             return Err(
                 in_file(reference)("its frames, pivots or animations would change, so nothing was written").into()
             );
         }
-        for (copy, baker) in picture.copies.iter().zip(&bakers) {
-            let drawn = match &picture.copies[0].json {
-                Some(json) => input::read_with_frames_of(json, &copy.image, room)?,
-                None => read(&copy.image, room)?,
+        let (drawn, has_key) =
+            (as_sheets(picture, mending, room)?, manifest.entries[entry].options.transparent.is_some());
+        for ((copy, baker), own) in picture.copies.iter().zip(&bakers).zip(&drawn) {
+            let baked = baker.sheet(id)?;
+            // A colour key shows as clear, which is right where it is the reference's colour too.
+            let is_right = |at| {
+                baked[at] == own.image[at].faded(255)
+                    || (has_key && baked[at].a == 0 && own.image[at] == drawn[0].image[at])
             };
-            let drawn = drawn.image.pixels().iter().map(|pixel| pixel.faded(255));
-            if !baker.sheet(id)?.pixels().iter().copied().eq(drawn) {
+            let pixels_of = |frame: &Frame| {
+                let ([left, top], [width, height]) = (frame.position(), frame.size());
+                (top..top + height).flat_map(move |y| (left..left + width).map(move |x| (x, y)))
+            };
+            let has_its_size = (baked.width(), baked.height()) == (own.image.width(), own.image.height());
+            if !has_its_size || !pack.sheet(id)?.frames().iter().flat_map(pixels_of).all(is_right) {
                 return Err(in_file(&copy.image)(
                     "the manifest would not reproduce this file exactly, so nothing was written",
                 )
@@ -74,6 +89,15 @@ pub fn verify(
         needed.remove(&fs::canonicalize(&sheet.file.path).unwrap_or_default());
     }
     Ok(needed)
+}
+
+/// The copies, mended, and laid out as the reference's sheet is.
+fn as_sheets(picture: &Picture, mending: &Mending, room: &Room<'_>) -> Result<Vec<Art>, Fault> {
+    let Some(json) = &picture.copies[0].json else { return picture.read_images(mending, room) };
+    let sheets = picture.copies.iter().map(|copy| input::read_with_frames_of(json, &copy.image, room));
+    let mut sheets: Vec<_> = sheets.collect::<Result<_, _>>()?;
+    mending.apply(&mut sheets, |_, _, _, _| ());
+    Ok(sheets)
 }
 
 /// The palette only gains the range, and each other sheet that built before builds the same.
@@ -100,10 +124,10 @@ fn check_the_rest(edit: &Edit<'_>, manifest: &Manifest, listed: &[Listed], finde
         return changed(&format!("whether it lists {extra}"));
     }
 
-    let before = Converter::of(&original.manifest, before, finder).attempt(|_, _| ())?.0.pack;
+    let before = Converter::file_by_file(&original.manifest, before, finder).attempt(|_, _| ())?.0.pack;
     let built: HashSet<_> = before.sheets().map(|(_, sheet)| sheet.name()).collect();
     after.retain(|sheet| built.contains(sheet.file.name.as_str()));
-    let after = Converter::of(manifest, after, finder).run()?.pack;
+    let after = Converter::file_by_file(manifest, after, finder).run()?.pack;
     if before.has_the_art_of(&after) { Ok(()) } else { changed("its other sheets") }
 }
 

@@ -7,7 +7,11 @@ use super::{
     node::{Fields, Node, Pair, Parsed},
     palette::Names,
 };
-use crate::{Error, Palette, Playback, Result, convert::options::SheetOptions, limits};
+use crate::{
+    Error, Palette, Playback, Result,
+    convert::{input::Transparent, options::SheetOptions},
+    limits,
+};
 
 /// One `[[sheets]]` table.
 pub(in crate::convert) struct Entry {
@@ -33,7 +37,21 @@ pub(super) fn read(top: &Fields<'_>, palette: &Palette) -> Parsed<Vec<Entry>> {
 }
 
 fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
-    let fields = table.fields(&["files", "exclude", "grid", "pivot", "ranges", "look", "indexed", "animations"])?;
+    let fields = table.fields(&[
+        "files",
+        "exclude",
+        "grid",
+        "margin",
+        "spacing",
+        "rects",
+        "sequence",
+        "transparent",
+        "pivot",
+        "ranges",
+        "look",
+        "indexed",
+        "animations",
+    ])?;
     let patterns = |list: &Node<'_>| list.each(|item| Ok(Pattern { text: item.path()?, span: item.0.span() }));
     let (options, files) = (options(&fields, names)?, fields.require("files")?);
     if files.items().is_empty() {
@@ -49,7 +67,21 @@ fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
         true => Ok(names.choices(look)?.into_iter().collect()),
         false => look.blame(names.look(look.text()?)),
     };
+    let transparent = |key: &Node<'_>| match key.is_text() {
+        true => key.color().map(Transparent::Color),
+        false => key.whole(0..=255).map(|slot| Transparent::Slot(slot as u8)),
+    };
+    match (fields.get("grid"), fields.get("margin").or(fields.get("spacing")), fields.get("rects")) {
+        (None, Some(gap), _) => return Err(gap.fault("this describes `grid`, which is missing")),
+        (Some(grid), _, Some(_)) => return Err(grid.fault("give either `grid` or `rects`")),
+        _ => {}
+    }
     let options = SheetOptions {
+        margin: fields.read("margin", |margin| gaps(margin, "[left, top, right, bottom]"))?.unwrap_or_default(),
+        spacing: fields.read("spacing", |spacing| gaps(spacing, "[x, y]"))?.unwrap_or_default(),
+        rects: fields.pairs("rects")?.iter().map(rect).collect::<Parsed<_>>()?,
+        transparent: fields.read("transparent", transparent)?,
+        sequence: fields.flag("sequence")?,
         grid: fields.read("grid", |grid| grid.two(|side| Ok(side.whole(1..=limits::IMAGE_SIDE)? as u32)))?,
         pivot: fields.read("pivot", |pivot| pivot.two(|at| Ok(at.number(-side..=side)? as f32)))?,
         ranges: fields.read("ranges", |ranges| ranges.each(range))?,
@@ -58,6 +90,24 @@ fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
         animations: Vec::new(),
     };
     fields.pairs("animations")?.iter().try_fold(options, animation)
+}
+
+fn pixels(list: &Node<'_>) -> Parsed<Vec<u32>> {
+    list.each(|length| Ok(length.whole(0..=limits::IMAGE_SIDE)? as u32))
+}
+
+fn gaps<const N: usize>(list: &Node<'_>, form: &str) -> Parsed<[u32; N]> {
+    match pixels(list)?[..] {
+        [all] => Ok([all; N]),
+        ref each => each.try_into().map_err(|_| list.fault(format_args!("expected one number, or {form}"))),
+    }
+}
+
+fn rect(Pair { name, value, .. }: &Pair<'_>) -> Parsed<(String, [u32; 4])> {
+    match pixels(value)?[..] {
+        [x, y, width, height] if width > 0 && height > 0 => Ok((name.to_string(), [x, y, width, height])),
+        _ => Err(value.fault("expected [x, y, width, height], with a width and height of 1 or more")),
+    }
 }
 
 fn animation(options: SheetOptions, Pair { name, value, .. }: &Pair<'_>) -> Parsed<SheetOptions> {

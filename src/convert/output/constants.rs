@@ -49,7 +49,7 @@ pub fn constants(pack: &Pack, pack_file: &str) -> String {
     let modules = distinct(names.iter().map(|name| identifier(name)).collect(), &names, RESERVED_MODULES);
     for (range, name) in palette.ranges.iter().zip(modules) {
         let choices: Vec<_> = range.choices().filter_map(|ramp| choice(&ramp)).collect();
-        let ramps = range.ramps.iter().map(|ramp| ramp.name.clone()).zip(choices.iter().cloned());
+        let ramps = range.ramps.iter().filter_map(|ramp| Some((ramp.name.clone(), choice(&range.choice_of(ramp))?)));
         let mut body = items("::palswap::Choice", ramps.collect(), &["RANGE", "COUNT", "ALL"]);
         body.push(format!("pub const RANGE: &str = {:?};", range.name));
         body.push(format!("pub const COUNT: usize = {};", choices.len()));

@@ -3,6 +3,7 @@
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     palswap_fuzz::file("art", data);
-    let options = ["", "grid = [8, 8]", "indexed = true"][data.len() % 3];
+    let options = ["", "grid = [8, 8]", "indexed = true", "transparent = 0", "grid = [3, 3]\nspacing = 1"];
+    let options = options[data.len() % options.len()];
     palswap_fuzz::convert(format!("[[sheets]]\nfiles = ['art']\n{options}").as_bytes());
 });

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use palswap::{AnimationId, Error, FrameId, Look, Pack, Result, Sheet, SheetId};
+use palswap::{AnimationId, Choice, Error, FrameId, Look, Pack, Result, Sheet, SheetId};
 
 use super::font;
 
 const GAP: u32 = 8;
+/// Between a card's edge and what is on it, and between the cards of a block.
+const PAD: u32 = 2;
 const LINE: u32 = font::SIZE + 4;
 /// How long a sheet with no animations shows each frame.
 const FRAME_SECONDS: f64 = 0.15;
@@ -18,6 +20,10 @@ pub struct Layout {
     pub looks: Vec<Look>,
     pub tiles: Vec<Tile>,
     pub labels: Vec<([u32; 2], String)>,
+    /// The x, y, width and height of the panel behind each tile and its label.
+    pub cards: Vec<[u32; 4]>,
+    /// Where the next block could start, beside the last.
+    cursor: [u32; 2],
 }
 
 /// One animation in one look.
@@ -28,6 +34,8 @@ pub struct Tile {
     pub crop: [u32; 4],
     /// A place in [`Layout::looks`].
     pub look: usize,
+    /// The number of the range that the look chooses.
+    pub range: Option<usize>,
     sheet: SheetId,
     animation: Option<AnimationId>,
 }
@@ -48,30 +56,42 @@ impl Tile {
 impl Layout {
     /// Fills lines of `width` pixels, with the art magnified by `zoom`.
     pub fn new(pack: &Pack, only: &str, width: u32, zoom: u32) -> Result<Self> {
-        let mut layout = Self { size: [width, GAP], looks: vec![Look::default()], ..Self::default() };
-        let mut first_looks = HashMap::new();
-        for range in pack.palette().ranges() {
-            first_looks.insert(range.name(), layout.looks.len());
-            layout.looks.extend(range.choices().map(Look::from));
+        let mut layout = Self { size: [width, GAP], cursor: [GAP; 2], looks: vec![Look::default()], ..Self::default() };
+        let mut columns_of = HashMap::new();
+        for (number, range) in pack.palette().ranges().iter().enumerate() {
+            let column = |choice: Choice| {
+                layout.looks.push(choice.clone().into());
+                Column {
+                    label: choice.ramp_name().unwrap_or_default().into(),
+                    look: layout.looks.len() - 1,
+                    range: Some(number),
+                }
+            };
+            columns_of.insert(range.name(), Vec::from_iter(range.choices().map(column)));
         }
 
         for (id, sheet) in pack.sheets().filter(|(_, sheet)| sheet.name().to_lowercase().contains(&only.to_lowercase()))
         {
-            let mut columns: Vec<(&str, usize)> = Vec::new();
-            for range in pack.ranges_on(id)? {
-                columns.extend(range.ramps().iter().map(|ramp| ramp.name.as_str()).zip(first_looks[range.name()]..));
-            }
+            let mut columns: Vec<_> =
+                pack.ranges_on(id)?.iter().flat_map(|range| &columns_of[range.name()]).cloned().collect();
             if columns.is_empty() {
-                columns.push(("", 0));
+                columns.push(Column::default());
             }
-            let tile = Tile { position: [0; 2], crop: art_bounds(pack, sheet), look: 0, sheet: id, animation: None };
+            let tile = Tile {
+                position: [0; 2],
+                crop: art_bounds(pack, sheet),
+                look: 0,
+                range: None,
+                sheet: id,
+                animation: None,
+            };
             let playing: Vec<_> = sheet.animations().iter().filter(|animation| animation.duration() > 0.0).collect();
             if playing.is_empty() {
-                layout.add_row(sheet.name().into(), tile, &columns, zoom);
+                layout.add_block(sheet.name().into(), tile, &columns, zoom);
             }
             for animation in playing {
                 let tile = Tile { animation: Some(pack.find_animation(id, animation.name())?), ..tile };
-                layout.add_row(format!("{}: {}", sheet.name(), animation.name()), tile, &columns, zoom);
+                layout.add_block(format!("{}: {}", sheet.name(), animation.name()), tile, &columns, zoom);
             }
         }
         if layout.tiles.is_empty() {
@@ -80,20 +100,40 @@ impl Layout {
         Ok(layout)
     }
 
-    fn add_row(&mut self, title: String, tile: Tile, columns: &[(&str, usize)], zoom: u32) {
-        let longest = columns.iter().map(|(name, _)| name.chars().count() as u32).max().unwrap_or_default();
-        let [width, height] = [(tile.crop[2] * zoom).max(longest * font::SIZE) + GAP, tile.crop[3] * zoom + 2];
-        self.labels.push(([GAP, self.size[1]], title));
-        self.size = [self.size[0].max(width + GAP), self.size[1].saturating_add(LINE)];
-        for line in columns.chunks(((self.size[0] - GAP) / width) as usize) {
-            for (&(name, look), x) in line.iter().zip((GAP..).step_by(width as usize)) {
-                self.tiles.push(Tile { position: [x, self.size[1]], look, ..tile });
-                self.labels.push(([x, self.size[1].saturating_add(height)], name.into()));
-            }
-            self.size[1] = self.size[1].saturating_add(height + LINE);
+    /// A title over a card for each ramp. It goes beside the last block if it fits there.
+    fn add_block(&mut self, title: String, tile: Tile, columns: &[Column], zoom: u32) {
+        let text_width = |text: &str| text.chars().count() as u32 * font::SIZE;
+        let art = [tile.crop[2] * zoom, tile.crop[3] * zoom];
+        let longest = columns.iter().map(|column| text_width(&column.label)).max().unwrap_or_default();
+        let card = [art[0].max(longest) + 2 * PAD, art[1] + 2 * PAD + if longest > 0 { LINE } else { 0 }];
+        self.size[0] = self.size[0].max(card[0] + PAD + 2 * GAP);
+        let across = ((self.size[0] - 2 * GAP) / (card[0] + PAD)).min(columns.len() as u32);
+        let width = (across * (card[0] + PAD)).max(text_width(&title));
+        if self.cursor[0] + width + GAP > self.size[0] {
+            self.cursor = [GAP, self.size[1]];
         }
-        self.size[1] = self.size[1].saturating_add(GAP);
+
+        let [left, top] = self.cursor;
+        self.labels.push((self.cursor, title));
+        for (Column { label, look, range }, number) in columns.iter().cloned().zip(0..) {
+            let x = left + number % across * (card[0] + PAD);
+            let y = top.saturating_add(LINE).saturating_add((number / across).saturating_mul(card[1] + PAD));
+            let centered = |width: u32| x + (card[0] - width) / 2;
+            self.cards.push([x, y, card[0], card[1]]);
+            self.tiles.push(Tile { position: [centered(art[0]), y.saturating_add(PAD)], look, range, ..tile });
+            self.labels.push(([centered(text_width(&label)), y.saturating_add(art[1] + 2 * PAD)], label));
+            self.size[1] = self.size[1].max(y.saturating_add(card[1] + 2 * GAP));
+        }
+        self.cursor[0] = left + width + 2 * GAP;
     }
+}
+
+/// A ramp to show a sheet in.
+#[derive(Clone, Default)]
+struct Column {
+    label: String,
+    look: usize,
+    range: Option<usize>,
 }
 
 fn art_bounds(pack: &Pack, sheet: &Sheet) -> [u32; 4] {

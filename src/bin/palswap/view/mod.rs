@@ -13,11 +13,13 @@ use palswap::{
 use self::{layout::Layout, viewer::Viewer};
 use crate::{terminal, window};
 
-const BACKGROUND: Color = Color::hex(0x4a5060);
+const BACKGROUND: Color = Color::hex(0x30343f);
+const CARD: Color = Color::hex(0x4a5060);
 
 /// Show the animations playing in every ramp, and reload on each save
 ///
-/// The wheel and the arrow keys scroll, + and - zoom, and Escape quits.
+/// The wheel and the arrow keys scroll, + and - zoom, H highlights what swaps, and Escape quits.
+/// The pointer shows a pixel's colour, range and shade.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  palswap view assets\n  palswap view assets --only knight --png contact.png")]
 pub struct View {
@@ -58,6 +60,10 @@ fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
         )));
     }
     let mut image = Image::try_new(width, height)?;
+    image.pixels_mut().fill(BACKGROUND);
+    for &[x, y, width, height] in &layout.cards {
+        image.paste(&Image::from_fn(width, height, |_, _| CARD), x, y);
+    }
     let mut tiles = layout.tiles;
     tiles.sort_by_key(|tile| tile.look);
     for tiles in tiles.chunk_by(|a, b| a.look == b.look) {
@@ -66,15 +72,19 @@ fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
             let (frame, [left, top, width, height]) = (baker.frame(tile.frame(pack, 0.0))?, tile.crop);
             for y in 0..height.min(frame.height().saturating_sub(top)) {
                 for x in 0..width.min(frame.width().saturating_sub(left)) {
-                    image[(tile.position[0] + x, tile.position[1] + y)] = frame[(left + x, top + y)];
+                    image[(tile.position[0] + x, tile.position[1] + y)] = frame[(left + x, top + y)].over(CARD);
                 }
             }
         }
     }
     let glyphs = font::glyphs();
     for (glyph, [x, y]) in layout.labels.iter().flat_map(|(position, text)| font::spell(text, *position)) {
-        image.paste(&glyphs[glyph], x, y);
+        let letter = &glyphs[glyph];
+        let on_image = |&(across, down): &(u32, u32)| x + across < width && letter[(across, down)].a != 0;
+        for (across, down) in (0..font::SIZE * font::SIZE).map(|at| (at % font::SIZE, at / font::SIZE)).filter(on_image)
+        {
+            image[(x + across, y + down)] = Color::WHITE;
+        }
     }
-    image.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.over(BACKGROUND));
     Ok(image)
 }

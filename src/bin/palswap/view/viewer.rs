@@ -1,16 +1,24 @@
 use std::path::Path;
 
 use palswap::{
-    Batch, Camera, Color, FrameId, LookId, Pack, Palette, Renderer, Result, Sprite, Tint, TintMode,
+    Batch, Camera, Choice, Color, Filter, FrameId, Look, LookId, Pack, Palette, Pixel, Renderer, Result, Sprite, Tint,
+    TintMode,
     convert::{Conversion, Converter, SheetOptions, Watcher},
     wgpu,
 };
 
-use super::{BACKGROUND, font, layout::Layout};
+use super::{
+    BACKGROUND, CARD, font,
+    layout::{Layout, Tile},
+};
 use crate::{
     terminal,
     window::{Input, Scene},
 };
+
+const HIGHLIGHT: Color = Color::hex(0xff20e0);
+const STATUS_HEIGHT: u32 = 24;
+const HELP: &str = "H: highlight what swaps   + -: zoom   point at a pixel for its colour";
 
 /// The window of `palswap view`.
 pub struct Viewer {
@@ -18,7 +26,7 @@ pub struct Viewer {
     only: String,
     renderer: Renderer,
     glyphs: Vec<FrameId>,
-    /// The last art that converted, with a renderer's look for each of its layout's.
+    /// The last art that converted, with a renderer's look for each of its layout's, and then the highlight.
     pack: Option<Pack>,
     layout: Layout,
     looks: Vec<LookId>,
@@ -27,6 +35,8 @@ pub struct Viewer {
     /// An error or a warning, and the colour to show it on.
     banner: Option<(String, Color)>,
     zoom: u32,
+    highlights: bool,
+    pointer: [f32; 2],
     scroll: [f32; 2],
     art: Batch,
     text: Batch,
@@ -46,6 +56,9 @@ impl Viewer {
         }
         let letters = letters.run()?.pack;
         let renderer = Renderer::new(device, queue, format, &letters)?;
+        let mut art = Batch::new(&renderer);
+        // The zoom is always whole, and the cards' edges are on pixels.
+        art.set_filter(&renderer, Filter::Nearest);
         Ok(Self {
             watcher: Watcher::new(manifest)?,
             only: only.into(),
@@ -56,15 +69,22 @@ impl Viewer {
             laid_out_for: None,
             banner: None,
             zoom: 2,
+            highlights: false,
+            pointer: [-1.0; 2],
             scroll: [0.0; 2],
-            art: Batch::new(&renderer),
+            art,
             text: Batch::new(&renderer),
             renderer,
         })
     }
 
     fn show(&mut self, conversion: Conversion) -> Result<()> {
-        let looks = Layout::new(&conversion.pack, &self.only, 0, 1)?.looks;
+        let mut looks = Layout::new(&conversion.pack, &self.only, 0, 1)?.looks;
+        let ranges = conversion.pack.palette().ranges().iter();
+        let lit = |range: &palswap::Range| {
+            Choice::colors(range.name().to_owned(), vec![HIGHLIGHT; range.source().colors.len()])
+        };
+        looks.push(Look::from_iter(ranges.map(lit)));
         self.renderer.load(&conversion.pack)?;
         let looks = looks.into_iter().map(|look| self.renderer.look(look)).collect::<Result<_>>()?;
         std::mem::replace(&mut self.looks, looks).into_iter().try_for_each(|old| self.renderer.release_look(old))?;
@@ -77,8 +97,34 @@ impl Viewer {
         Ok(())
     }
 
-    /// The labels in view, and the banner over them.
-    fn letters(&self, size: [u32; 2]) -> Vec<Sprite> {
+    fn block(&self, [x, y]: [f32; 2], [width, height]: [u32; 2], color: Color) -> Sprite {
+        let [across, down] = [width, height].map(|side| side as f32 / font::SIZE as f32);
+        Sprite::new(self.glyphs[font::BLOCK]).at(x, y).scale(across, down).tint(&Tint::new(TintMode::Fill(color)))
+    }
+
+    fn on_screen(&self, position: [u32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| position[axis] as f32 - self.scroll[axis])
+    }
+
+    /// With the highlight on, a tile shows only its own range in colour.
+    fn sprite(&self, pack: &Pack, tile: &Tile, seconds: f64) -> Sprite {
+        let ([x, y], zoom) = (self.on_screen(tile.position), self.zoom as f32);
+        let sprite = Sprite::new(tile.frame(pack, seconds))
+            .pivot(tile.crop[0] as f32, tile.crop[1] as f32)
+            .scale(zoom, zoom)
+            .at(x, y);
+        let (grey, lit) = (Tint::new(TintMode::Desaturate), self.looks[self.looks.len() - 1]);
+        match (self.highlights, tile.range) {
+            (false, _) => sprite.look(self.looks[tile.look]),
+            (true, None) => sprite.tint(&grey),
+            (true, Some(range)) => {
+                sprite.look(lit).tint(&grey.except(pack.palette().ranges()[range].name().to_owned()))
+            }
+        }
+    }
+
+    /// The labels in view, the status line, and the banner over them.
+    fn letters(&self, size: [u32; 2], pixel: Option<Pixel<'_>>) -> Vec<Sprite> {
         let letter = |(glyph, [x, y]): (usize, [u32; 2]), [left, top]: [f32; 2]| {
             Sprite::new(self.glyphs[glyph]).at(x as f32 - left, y as f32 - top)
         };
@@ -87,15 +133,26 @@ impl Viewer {
             .flat_map(|(position, text)| font::spell(text, *position))
             .map(|spelt| letter(spelt, self.scroll))
             .collect();
+
+        let status = match pixel {
+            Some(Pixel { color, shade: Some((range, shade)), .. }) => {
+                format!("   {color}: shade {shade} of {}", range.name())
+            }
+            Some(Pixel { color, .. }) => format!("   {color}: fixed"),
+            None => HELP.into(),
+        };
+        let bottom = size[1].saturating_sub(STATUS_HEIGHT);
+        sprites.push(self.block([0.0, bottom as f32], [size[0], STATUS_HEIGHT], Color::hex(0x181a20)));
+        sprites.extend(pixel.map(|pixel| self.block([8.0, bottom as f32 + 4.0], [16; 2], pixel.color.with_alpha(255))));
+        sprites.extend(font::spell(&status, [font::SIZE, bottom + 8]).into_iter().map(|spelt| letter(spelt, [0.0; 2])));
         if let Some((text, color)) = &self.banner {
             let columns = (size[0] / font::SIZE).saturating_sub(2).max(1) as usize;
             let wrap = |line: &str| -> Vec<String> {
                 line.chars().collect::<Vec<_>>().chunks(columns).map(String::from_iter).collect()
             };
             let lines: Vec<_> = text.lines().flat_map(wrap).take(12).collect();
-            let top = size[1].saturating_sub(lines.len() as u32 * 12 + 12);
-            let backdrop = letter((font::BLOCK, [0, top]), [0.0; 2]).scale(size[0] as f32, size[1] as f32 / 4.0 + 32.0);
-            sprites.push(backdrop.tint(&Tint::new(TintMode::Fill(*color))));
+            let top = bottom.saturating_sub(lines.len() as u32 * 12 + 12);
+            sprites.push(self.block([0.0, top as f32], [size[0], bottom - top], *color));
             let spelt =
                 lines.iter().zip(0..).flat_map(|(line, row)| font::spell(line, [font::SIZE, top + 8 + row * 12]));
             sprites.extend(spelt.map(|spelt| letter(spelt, [0.0; 2])));
@@ -117,6 +174,8 @@ impl Scene for Viewer {
             Input::Key('-') => self.zoom = (self.zoom - 1).max(1),
             Input::Arrow([x, y]) => self.scroll = [self.scroll[0] + x * 120.0, self.scroll[1] + y * 120.0],
             Input::Wheel(notches) => self.scroll[1] -= (notches * 60.0).round(),
+            Input::Key('h') => self.highlights = !self.highlights,
+            Input::Pointer(position) => self.pointer = position,
             Input::Key(_) | Input::Click(_) => {}
         }
         Ok(())
@@ -129,29 +188,28 @@ impl Scene for Viewer {
             }
             terminal::note(self.banner.as_ref().map_or("loaded", |(text, _)| text));
         }
-        let camera = Camera::new(size[0], size[1]);
+        let (camera, mut pixel) = (Camera::new(size[0], size[1]), None);
         if let Some(pack) = &self.pack {
             if self.laid_out_for.replace([size[0], self.zoom]) != Some([size[0], self.zoom]) {
                 self.layout = Layout::new(pack, &self.only, size[0], self.zoom)?;
             }
+            let room = [size[0], size[1].saturating_sub(STATUS_HEIGHT)];
             self.scroll = [0, 1]
-                .map(|axis| self.scroll[axis].clamp(0.0, self.layout.size[axis].saturating_sub(size[axis]) as f32));
-            let tiles = self
+                .map(|axis| self.scroll[axis].clamp(0.0, self.layout.size[axis].saturating_sub(room[axis]) as f32));
+            let shown = self
                 .layout
-                .tiles
+                .cards
                 .iter()
-                .filter(|tile| self.is_in_view(tile.position[1], tile.crop[3] * self.zoom, size));
-            let sprite = |tile: &super::layout::Tile| {
-                let ([x, y], zoom) =
-                    ([0, 1].map(|axis| tile.position[axis] as f32 - self.scroll[axis]), self.zoom as f32);
-                let sprite = Sprite::new(tile.frame(pack, seconds)).look(self.looks[tile.look]);
-                sprite.pivot(tile.crop[0] as f32, tile.crop[1] as f32).scale(zoom, zoom).at(x, y)
-            };
-            let sprites: Vec<_> = tiles.map(sprite).collect();
+                .zip(&self.layout.tiles)
+                .filter(|([_, y, _, height], _)| self.is_in_view(*y, *height, size));
+            let card = |&[x, y, width, height]: &[u32; 4]| self.block(self.on_screen([x, y]), [width, height], CARD);
+            let sprites: Vec<_> =
+                shown.flat_map(|(rect, tile)| [card(rect), self.sprite(pack, tile, seconds)]).collect();
+            pixel = sprites.iter().find_map(|sprite| pack.pixel_at(sprite, self.pointer));
             self.art.prepare(&self.renderer, camera, sprites)?;
         }
         self.renderer.set_time(seconds);
-        self.text.prepare(&self.renderer, camera, self.letters(size))
+        self.text.prepare(&self.renderer, camera, self.letters(size, pixel))
     }
 
     fn render(&self, pass: &mut wgpu::RenderPass<'_>) {

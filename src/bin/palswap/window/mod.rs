@@ -115,7 +115,10 @@ impl<S: Scene> Open<S> {
             WindowEvent::RedrawRequested => self.redraw(events)?,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::CursorMoved { position, .. } => self.cursor = position.into(),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = position.into();
+                self.scene.input(Input::Pointer(self.cursor))?;
+            }
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => {
                 self.scene.input(Input::Click(self.cursor))?
             }

@@ -11,6 +11,8 @@ pub enum Input {
     /// An arrow key, as a direction.
     Arrow([f32; 2]),
     Click([f32; 2]),
+    /// Where the pointer has moved to.
+    Pointer([f32; 2]),
     /// In notches, away from the user.
     Wheel(f32),
 }

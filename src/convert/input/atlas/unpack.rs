@@ -4,7 +4,11 @@ use super::{
     image::lies_within,
     schema::{Frame, Rect},
 };
-use crate::{Error, Image, Result, convert::input::art::Cell, limits};
+use crate::{
+    Error, Image, Result,
+    convert::input::art::{Cell, Turn},
+    limits,
+};
 
 pub fn untrimmed_size(frame: &Frame) -> [u32; 2] {
     let rect = without_padding(frame);
@@ -42,8 +46,11 @@ pub fn unpack(frame: &Frame, packed: &Image, strip: &mut Image, cell: &mut Cell)
     let (rect, trim, grid) = (without_padding(frame), frame.sprite_source_size, grid_offset(frame));
     let [x, y, width, height] = [rect.x, rect.y, rect.w, rect.h].map(i64::from);
     let [left, top] = [trim.x - grid[0], trim.y - grid[1]].map(i64::from);
-    let corner = if frame.rotated { [x + height - 1 + top, y - left] } else { [x - left, y - top] };
-    cell.source = (corner, frame.rotated);
+    cell.source = match (frame.rotated, frame.is_anticlockwise) {
+        (false, _) => ([x - left, y - top], Turn::None),
+        (true, false) => ([x + height - 1 + top, y - left], Turn::Clockwise),
+        (true, true) => ([x - top, y + width - 1 + left], Turn::Anticlockwise),
+    };
     cell.pivot =
         frame.pivot.or(frame.anchor).map(|pivot| [pivot.x * cell.size[0] as f32, pivot.y * cell.size[1] as f32]);
 

@@ -1,6 +1,6 @@
-//! A JSON sheet as it is written.
+//! A JSON sheet as it is written. The other kinds of atlas are read into the same types.
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
 use serde::{
     Deserialize, Deserializer,
@@ -8,16 +8,17 @@ use serde::{
 };
 use serde_json::{Map, Value};
 
-use crate::{
-    Error, Result,
-    convert::{files::utf8, input::timeline::Play},
-    limits,
-};
+use crate::{Error, Result, convert::input::timeline::Play};
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Sheet {
-    #[serde(deserialize_with = "hash_or_array")]
+    #[serde(default, deserialize_with = "hash_or_array")]
     pub frames: Vec<Frame>,
+    /// Phaser 3 has its frames in here.
+    #[serde(default)]
+    pub textures: Vec<Texture>,
+    #[serde(skip)]
+    pub pages: Vec<Page>,
     #[serde(default, deserialize_with = "with_last_of_each_key")]
     pub meta: Meta,
     /// Names of animations, and of their frames.
@@ -25,11 +26,31 @@ pub struct Sheet {
     pub animations: Map<String, Value>,
 }
 
+#[derive(Deserialize)]
+pub struct Texture {
+    image: String,
+    #[serde(default)]
+    size: Value,
+    #[serde(deserialize_with = "hash_or_array")]
+    frames: Vec<Frame>,
+}
+
+/// One packed image.
+#[derive(Default)]
+pub struct Page {
+    pub image: String,
+    pub size: Option<[u32; 2]>,
+    /// The other file of a multipack, if that names it.
+    pub listed_in: Option<PathBuf>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Meta {
+    #[serde(rename = "related_multi_packs")]
+    pub related: Vec<String>,
     pub version: Value,
-    pub image: String,
+    image: String,
     /// Some tools write its numbers as text.
     size: Value,
     pub frame_tags: Vec<FrameTag>,
@@ -37,9 +58,17 @@ pub struct Meta {
     pub slices: Vec<Slice>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
+    #[serde(skip)]
+    pub page: usize,
+    /// The animation that its name makes it part of, and its number there.
+    #[serde(skip)]
+    pub step: Option<(String, u64)>,
+    /// If it is `rotated`.
+    #[serde(skip)]
+    pub is_anticlockwise: bool,
     #[serde(default)]
     pub filename: String,
     /// The size is that of the upright picture, even if it is stored rotated.
@@ -114,7 +143,7 @@ pub struct Size {
     pub h: u32,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub struct Rect {
     pub x: u32,
     pub y: u32,
@@ -131,22 +160,20 @@ pub struct Trim {
     pub h: Option<u32>,
 }
 
-/// An Aseprite or TGA file starts with a length, which can read as a brace, but soon has a zero.
-pub fn is_json(bytes: &[u8]) -> bool {
-    without_bom(bytes).trim_ascii_start().starts_with(b"{") && !bytes.iter().take(32).any(|&byte| byte == 0)
-}
-
-pub fn parse(bytes: &[u8]) -> Result<Sheet> {
-    limits::check(bytes.len(), limits::TEXT_BYTES, "bytes of JSON")?;
-    serde_json::from_str(utf8(without_bom(bytes))?).map_err(not_a_sheet)
+pub fn parse(text: &str) -> Result<Sheet> {
+    let mut sheet: Sheet = serde_json::from_str(text).map_err(not_a_sheet)?;
+    if !sheet.frames.is_empty() {
+        sheet.pages.push(Page { image: sheet.meta.image.clone(), size: size_of(&sheet.meta.size), listed_in: None });
+    }
+    for Texture { image, size, frames } in std::mem::take(&mut sheet.textures) {
+        sheet.frames.extend(frames.into_iter().map(|frame| Frame { page: sheet.pages.len(), ..frame }));
+        sheet.pages.push(Page { image, size: size_of(&size), listed_in: None });
+    }
+    if sheet.frames.is_empty() { Err(not_a_sheet("it has no `frames`")) } else { Ok(sheet) }
 }
 
 pub fn not_a_sheet(cause: impl fmt::Display) -> Error {
-    Error::Input(format!("this is not an Aseprite or TexturePacker JSON sheet: {cause}"))
-}
-
-fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+    Error::Input(format!("this is not an Aseprite, TexturePacker or Phaser JSON sheet: {cause}"))
 }
 
 /// A hash can repeat a key, which a map would lose.
@@ -178,10 +205,8 @@ fn with_last_of_each_key<'de, D: Deserializer<'de>>(deserializer: D) -> Result<M
     Meta::deserialize(Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
-impl Meta {
-    pub fn size(&self) -> Option<[u32; 2]> {
-        Some([whole_number(&self.size["w"])?, whole_number(&self.size["h"])?])
-    }
+fn size_of(size: &Value) -> Option<[u32; 2]> {
+    Some([whole_number(&size["w"])?, whole_number(&size["h"])?])
 }
 
 impl FrameTag {

@@ -1,9 +1,13 @@
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 use serde::Deserialize;
 
 use super::{
     image,
+    parse::parse,
     schema::{self, Frame, Sheet},
     tags,
     unpack::{self, grid_offset},
@@ -27,10 +31,15 @@ use crate::{
 
 /// `image` takes the place of the sheet's own.
 pub fn read(path: &Path, bytes: &[u8], image: Option<&Path>, mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
-    let sheet = schema::parse(bytes)?;
-    let (image, rival) = image.map_or_else(|| image::choose(path, &sheet), |image| Ok((image.to_owned(), None)))?;
-    let mut art = pictures(&sheet, &image, mode, room).map_err(|fault| fault.about(image.display()))?;
-    art.concerns.extend(rival.map(|other| Concern::TwoImages { read: image, other }));
+    let sheet = parse(path, bytes)?;
+    unpack::check_work(&sheet.frames)?;
+    let mut art = Art::strip(sheet.frames.iter().map(unpack::untrimmed_size), room)?;
+    for page in (0..sheet.pages.len()).filter(|&page| sheet.frames.iter().any(|frame| frame.page == page)) {
+        let (image, rival) =
+            image.map_or_else(|| image::choose(path, &sheet, page), |image| Ok((image.to_owned(), None)))?;
+        unpack_page(&sheet, page, &image, mode, &mut art, room).map_err(|fault| fault.about(image.display()))?;
+        art.concerns.extend(rival.map(|other| Concern::TwoImages { read: image, other }));
+    }
 
     let micros: Vec<_> =
         sheet.frames.iter().map(|frame| timeline::micros(frame.duration.unwrap_or_default())).collect();
@@ -41,6 +50,8 @@ pub fn read(path: &Path, bytes: &[u8], image: Option<&Path>, mode: Mode, room: &
     } else if sheet.frames.iter().any(|frame| frame.duration.is_some()) {
         art.set_timeline(Timeline::new(micros.clone(), tags, 0))?;
     }
+
+    art.animations.extend(numbered_animations(&sheet.frames));
 
     let mut numbers = HashMap::new();
     if sheet.frames.iter().any(|frame| !frame.filename.is_empty()) {
@@ -62,22 +73,46 @@ pub fn read(path: &Path, bytes: &[u8], image: Option<&Path>, mode: Mode, room: &
     Ok(art)
 }
 
-/// The frames side by side, from the packed `image`.
-fn pictures(sheet: &Sheet, image: &Path, mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
+/// Draws one page's frames into their cells.
+fn unpack_page(
+    sheet: &Sheet,
+    page: usize,
+    image: &Path,
+    mode: Mode,
+    art: &mut Art,
+    room: &Room<'_>,
+) -> Result<(), Fault> {
     let (packed, _) = decode(image, contents(image, limits::FILE_BYTES)?, mode, None, room)?;
-    unpack::check_work(&sheet.frames)?;
-    let mut art = Art::strip(sheet.frames.iter().map(unpack::untrimmed_size), room)?;
-    for (frame, cell) in sheet.frames.iter().zip(&mut art.cells) {
+    if art.slots.is_some() && art.slots != packed.slots {
+        return Err(Fault::input("its palette differs from the first page's, so match the atlas by colour"));
+    }
+    for (frame, cell) in sheet.frames.iter().zip(&mut art.cells).filter(|(frame, _)| frame.page == page) {
         unpack::unpack(frame, &packed.image, &mut art.image, cell)
             .map_err(|error| error.about(format_args!("frame `{}`", frame.filename)))?;
     }
-    let (size, mut concerns) = ([packed.image.width(), packed.image.height()], packed.concerns);
+    let size = [packed.image.width(), packed.image.height()];
+    art.concerns.extend(packed.concerns);
     // Padding an image to a power of two moves no frame.
     let is_padded = |stated: [u32; 2]| (0..2).all(|axis| stated[axis].checked_next_power_of_two() == Some(size[axis]));
-    if let Some(stated) = sheet.meta.size().filter(|&stated| stated != size && !is_padded(stated)) {
-        concerns.push(Concern::OtherImageSize { stated, image: image.to_owned(), size });
+    if let Some(stated) = sheet.pages[page].size.filter(|&stated| stated != size && !is_padded(stated)) {
+        art.concerns.push(Concern::OtherImageSize { stated, image: image.to_owned(), size });
     }
-    Ok(Art { slots: packed.slots, has_profile: packed.has_profile, concerns, ..art })
+    (art.slots, art.has_profile) = (packed.slots, art.has_profile || packed.has_profile);
+    Ok(())
+}
+
+/// One for each name that several frames have, with a number each.
+fn numbered_animations(frames: &[Frame]) -> Vec<Animation> {
+    let mut runs = BTreeMap::<&str, Vec<(u64, u32)>>::new();
+    for (frame, (name, number)) in (0..).zip(frames).filter_map(|(place, frame)| Some((place, frame.step.as_ref()?))) {
+        runs.entry(if name.is_empty() { "default" } else { name }).or_default().push((*number, frame));
+    }
+    let animation = |(name, mut run): (&str, Vec<(u64, u32)>)| {
+        run.sort_unstable();
+        let steps = run.into_iter().map(|(_, frame)| Step { frame, micros: timeline::DEFAULT_MICROS }).collect();
+        Animation { name: name.into(), playback: Playback::Loop, steps }
+    };
+    runs.into_iter().filter(|(_, run)| run.len() > 1).map(animation).collect()
 }
 
 /// The number and name of each frame. Of those that "Split Grid" cut from one, only the first counts.

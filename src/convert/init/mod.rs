@@ -1,0 +1,8 @@
+//! A starter manifest for a folder of art.
+
+mod copies;
+mod entries;
+mod run;
+mod scan;
+
+pub use run::{Started, init, start};
