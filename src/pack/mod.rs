@@ -94,7 +94,7 @@ impl Pack {
         Ok(SheetId::new(self.id(), position("sheet", name, &self.catalog.sheets, Sheet::name)? as u32))
     }
 
-    /// The frame of `sheet` called `name`. Only JSON sheets name their frames.
+    /// The frame of `sheet` called `name`. Atlases and `rects` name their frames.
     pub fn find_frame(&self, sheet: SheetId, name: &str) -> Result<FrameId> {
         Ok(sheet.frame(position("frame", name, &self.sheet(sheet)?.frame_names, String::as_str)? as u32))
     }

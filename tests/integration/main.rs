@@ -1,10 +1,12 @@
 //! Tests through the public API and the command line, with a module for each topic.
 
+mod adopting;
 mod animated;
 #[path = "../render/api/wgpu_31.rs"]
 mod api;
 mod aseprite;
 mod aseprite_exports;
+mod atlases;
 mod bake;
 mod capped;
 mod cli;
@@ -21,6 +23,7 @@ mod pack;
 mod palette_files;
 mod reload;
 mod shaders;
+mod sheets;
 mod snap;
 mod sprites;
 mod support;

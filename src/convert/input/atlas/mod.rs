@@ -1,4 +1,4 @@
-//! Text that lists the frames in packed images: JSON, XML and libGDX's. `docs/json-sheets.md` says how each is read.
+//! Text that lists the frames in packed images: JSON, XML and libGDX's. `docs/atlases.md` says how each is read.
 
 mod gdx;
 mod image;

@@ -27,13 +27,15 @@ pub fn parse(text: &str) -> Result<Sheet> {
     let mut pivots = HashMap::new();
     for node in root.children().filter(|node| node.has_tag_name("SubTexture")) {
         let line = |error: Error| error.about(format_args!("line {}", document.text_pos_at(node.range().start).row));
-        let mut frame = frame(node).map_err(line)?;
+        let (mut frame, mut pivot) = frame(node).map_err(line)?;
         // Kenney's names end in `.png`, and their numbers tell pictures apart.
         if let Some((name, number)) = node.attribute("name").and_then(split_number) {
-            frame.pivot = frame.pivot.or(pivots.get(name).copied());
-            pivots.extend(frame.pivot.map(|pivot| (name, pivot)));
+            pivot = pivot.or(pivots.get(name).copied());
+            pivots.extend(pivot.map(|pivot| (name, pivot)));
             frame.step = Some((name.to_owned(), number));
         }
+        frame.pivot =
+            pivot.zip(frame.source_size).map(|((x, y), size)| Point { x: x / size.w as f32, y: y / size.h as f32 });
         sheet.frames.push(frame);
     }
     Ok(sheet)
@@ -52,7 +54,8 @@ fn check_depth(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn frame(node: Node<'_, '_>) -> Result<Frame> {
+/// With its pivot, in pixels.
+fn frame(node: Node<'_, '_>) -> Result<(Frame, Option<(f32, f32)>)> {
     let optional = |name: &str| {
         let parse = |text: &str| text.trim().parse::<f32>().ok().filter(|number| number.abs() <= 1e6);
         let not_a_number = |text| Error::Input(format!("`{name}` is `{text:.40}`, which is not a number of pixels"));
@@ -74,13 +77,13 @@ fn frame(node: Node<'_, '_>) -> Result<Frame> {
         _ => (Trim::default(), Size { w: w.max(1), h: h.max(1) }),
     };
     let pivot = optional("pivotX")?.zip(optional("pivotY")?);
-    Ok(Frame {
+    let frame = Frame {
         filename: node.attribute("name").unwrap_or_default().into(),
         frame: Rect { x: length("x")?, y: length("y")?, w, h },
         rotated,
         sprite_source_size: trim,
         source_size: Some(size),
-        pivot: pivot.map(|(x, y)| Point { x: x / size.w as f32, y: y / size.h as f32 }),
         ..Frame::default()
-    })
+    };
+    Ok((frame, pivot))
 }
