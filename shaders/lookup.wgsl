@@ -92,8 +92,9 @@ fn palswap_frame(slot: u32, row: u32) -> PalswapFrame {
     let mask = (1u << (nibbles * 4u)) - 1u;
     // Texels run down columns. A mirrored frame steps backwards, by wrapping around.
     let forwards = vec2u(art_size.y * nibbles, nibbles);
-    let flip = vec2u(palswap_bits(data.y, PALSWAP_STORED_FLIP)) & vec2u(1u, 2u);
-    let steps = select(forwards, vec2u(0u) - forwards, flip != vec2u(0u));
+    // Before wgpu 31, a `select` among vectors of integers does not compile on WebGL2.
+    let flip = (vec2u(palswap_bits(data.y, PALSWAP_STORED_FLIP)) >> vec2u(0u, 1u)) & vec2u(1u);
+    let steps = forwards - forwards * flip * 2u;
     let ranges = palswap_layout.ranges_start + data.z + mask;
     var swappable = vec2u(ranges + (row + 1u) * palswap_layout.row_len, ranges);
     if PALSWAP_LINKS && palswap_bits(data.y, PALSWAP_LINKED) != 0u {

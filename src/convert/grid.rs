@@ -123,10 +123,8 @@ fn spaced(blank: &[bool]) -> Option<Lanes> {
     let fills_lanes = |lanes: &Lanes| {
         let is_filled = |lane: &u32| [0, size - 1].iter().all(|at| !blank[(lanes.start(*lane) + at) as usize]);
         let count = lanes.count(length).unwrap_or_default();
-        // Equal gaps all round are a sprite's own padding.
-        let is_padding = lanes.spacing == lanes.margin[0] + lanes.margin[1]
-            && (lanes.spacing > 2 || lanes.margin[0] > 0)
-            && !size.is_multiple_of(8);
+        // Wide gaps around an odd size are a sprite's own padding.
+        let is_padding = !size.is_multiple_of(8) && (lanes.spacing > 2 || lanes.margin[0] > 0);
         count > 1 && !is_padding && (0..count).filter(is_filled).count() as u32 * 2 > count
     };
     Lanes::fitting(size, length)

@@ -110,7 +110,7 @@ impl fmt::Display for Warning {
             }
             Concern::TwoImages { read, other } => write!(
                 f,
-                "its image is taken to be {}, but it names {}, which fits as well; correct one of the names",
+                "its image is taken to be {}, but {} fits as well; correct one of the names",
                 read.display(),
                 other.display()
             ),

@@ -72,7 +72,7 @@ impl Limits {
 
     /// An address counts eighths of a word, in 32 bits. One layer is kept for [`Size::paged`] to add.
     pub(super) fn atlas_words(self) -> usize {
-        ((self.texture_layers as usize).saturating_sub(1) * WIDTH * WIDTH).min(1 << 29)
+        (self.texture_layers as usize).saturating_sub(1).saturating_mul(WIDTH * WIDTH).min(1 << 29)
     }
 }
 

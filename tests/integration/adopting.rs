@@ -156,3 +156,33 @@ fn colors_lists_ramps_with_counts_and_swatches() {
     let pixel = pack.pixel_at(&palswap::Sprite::new(sheet(&pack, 0).frame(0)), [1.5, 0.5]).unwrap();
     assert_eq!((pixel.color, pixel.shade.map(|(range, shade)| (range.name(), shade))), (BLUE[2], Some(("faction", 2))));
 }
+
+#[test]
+fn learning_sees_through_a_colour_key_and_refuses_to_break_a_sheet_up() {
+    let keyed = |image: &Image| map(image, |pixel| if pixel.a == 0 { Color::hex(0xff00ff) } else { pixel });
+    let (folder, mut red) = (Folder::new(), unit(RED));
+    red[(7, 3)] = OUTLINE;
+    folder.write("palswap.toml", "[[sheets]]\nfiles = ['*.png']\ntransparent = '#ff00ff'");
+    folder.png("u_blue.png", &keyed(&unit(BLUE))).png("u_red.png", &keyed(&red));
+    learn("faction", &by_name(&folder, &["blue", "red"]), folder.path("")).unwrap();
+    assert_eq!(["blue", "red"].map(|team| bake(&folder.build().unwrap(), 0, faction(team))), [unit(BLUE), red]);
+
+    let folder = Folder::new();
+    folder.write("palswap.toml", "[[sheets]]\nfiles = ['*/*.png']\nsequence = true");
+    folder.png("blue/w1.png", &unit(BLUE)).png("blue/w2.png", &unit(BLUE)).png("red/w1.png", &unit(RED));
+    let arguments = ["learn", "faction", "blue=blue", "red=red", "-o", "palswap.toml"];
+    assert_mentions(&folder.refuse(&arguments), &["w2.png", "sequence"]);
+
+    let mut rows = padded(&unit(BLUE), [0, 0, 0, 40]);
+    rows.paste(&unit(RED), 0, 40);
+    folder.png("all.png", &rows).write("palswap.toml", "[[sheets]]\nfiles = ['all.png']\nrects.a = [0, 0, 4, 4]");
+    let arguments = ["learn", "faction", "blue", "red", "--rows", "all.png", "-o", "palswap.toml"];
+    assert_mentions(&folder.refuse(&arguments), &["all.png", "would change"]);
+}
+
+#[test]
+fn snapping_leaves_a_colour_key_alone() {
+    let (palette, magenta) = (Palette::from_toml("fixed.colors = ['#101018']").unwrap(), Color::hex(0xff00ff));
+    let snapped = palswap::convert::Snapper::new(&palette).snap(&strip(&[magenta, Color::hex(0x121212), magenta]));
+    assert_eq!(snapped.image, strip(&[magenta, OUTLINE, magenta]));
+}

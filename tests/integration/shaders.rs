@@ -2,10 +2,7 @@
 
 use std::process::Command;
 
-use naga::{
-    back::{glsl, pipeline_constants::process_overrides},
-    valid::{Capabilities, ValidationFlags, Validator},
-};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::support::*;
 
@@ -35,21 +32,4 @@ fn the_lookup_stands_alone_and_joins_the_example() {
             .len(),
         2
     );
-}
-
-#[test]
-fn the_sprite_shader_is_valid_glsl_es_300() {
-    let (module, info) = validated(&palswap::layout::sprite_wgsl(2, 0));
-    let folder = Folder::new();
-    for (entry, on) in module.entry_points.iter().flat_map(|entry| [(entry, 0.0), (entry, 1.0)]) {
-        let constants = module.overrides.iter().map(|(_, constant)| (constant.name.clone().unwrap(), on)).collect();
-        let (module, info) = process_overrides(&module, &info, Some((entry.stage, &entry.name)), &constants).unwrap();
-        let options = glsl::Options { version: glsl::Version::new_gles(300), ..Default::default() };
-        let stage =
-            glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
-        let mut text = String::new();
-        glsl::Writer::new(&mut text, &module, &info, &options, &stage, Default::default()).unwrap().write().unwrap();
-        let name = format!("sprite.{}", &entry.name[..4]);
-        assert_passes("glslangValidator", folder.write(&name, text).path(&name));
-    }
 }

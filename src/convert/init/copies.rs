@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::scan::Sheet;
-use crate::convert::files::paths;
+use crate::convert::{files::paths, input::is_atlas};
 
 /// The first that the art has becomes the reference.
 const COLORS: [&str; 30] = [
@@ -19,7 +19,7 @@ const MOST_COMMANDS: usize = 4;
 /// A `palswap learn` command for each set of colours that pictures of one size come in, the commonest first.
 pub fn learn_commands(sheets: &[Sheet], manifest: &Path) -> Vec<String> {
     let mut by_template = BTreeMap::<_, BTreeSet<usize>>::new();
-    for sheet in sheets.iter().filter(|sheet| !crate::convert::input::is_atlas(&sheet.file.path)) {
+    for sheet in sheets.iter().filter(|sheet| !is_atlas(&sheet.file.path)) {
         let words = words(&sheet.file.name);
         for color in
             (0..COLORS.len()).filter(|&color| words.iter().any(|word| word.eq_ignore_ascii_case(COLORS[color])))

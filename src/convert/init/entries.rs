@@ -1,9 +1,15 @@
 //! The `[[sheets]]` entries: one for each way of reading a file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use super::scan::Sheet;
-use crate::convert::{files::Found, input::sheet_of};
+use crate::convert::{
+    files::Found,
+    input::{is_picture, sheet_of},
+};
 
 /// Two numbered files are as likely two pictures as an animation.
 const SHORTEST_SEQUENCE: usize = 3;
@@ -35,9 +41,8 @@ fn with_wildcards<'a>(files: &[&Found], others: impl Iterator<Item = (&'a Found,
     let extension = |file: &Found| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let kinds: BTreeSet<_> = files.iter().map(|file| extension(file)).collect();
     let patterns: Vec<_> = kinds.iter().map(|kind| format!("\"**/*.{kind}\"")).collect();
-    let excluded: Vec<_> = others
-        .filter(|(file, _)| kinds.contains(&extension(file)) || crate::convert::input::is_picture(&file.path))
-        .collect();
+    let excluded: Vec<_> =
+        others.filter(|(file, _)| kinds.contains(&extension(file)) || is_picture(&file.path)).collect();
     let exclude =
         if excluded.is_empty() { String::new() } else { format!("exclude = {}\n", list(excluded.into_iter())) };
     format!("[[sheets]]\nfiles = [{}]\n{exclude}", patterns.join(", "))
@@ -68,5 +73,14 @@ fn in_sequences(sheets: &[Sheet]) -> BTreeSet<&String> {
                 .all(|(_, sheet)| sheet.still.is_some() && (sheet.still, sheet.key) == (first.still, first.key))
             && run.iter().filter(|(_, sheet)| sheet.grid.is_some()).count() * 2 < run.len()
     };
+    // Tiles and icons are numbered too. And a sequence must not bake to the same file as another sheet.
+    let stem = |name: &str| Path::new(name).with_extension("");
+    let stems: BTreeSet<_> = sheets.iter().map(|sheet| stem(&sheet.file.name)).collect();
+    runs.retain(|name, _| {
+        !stems.contains(&stem(name))
+            && !["tile", "icon"].iter().any(|word| {
+                name.to_lowercase().split(['/', '_', '-', '.', ' ']).any(|own| own.trim_end_matches('s') == *word)
+            })
+    });
     runs.into_values().filter(is_sequence).flatten().map(|(_, sheet)| &sheet.file.name).collect()
 }

@@ -13,6 +13,7 @@ use crate::{
         converter::Converter,
         fault::in_file,
         files::Finder,
+        input::is_picture,
         manifest::Manifest,
         output::{refuse_existing, save_synced},
     },
@@ -42,7 +43,7 @@ pub fn start(folder: impl AsRef<Path>) -> Result<Started> {
     refuse_existing(&path)?;
     let Scan { sheets, pages, left_out } = scan(Finder::beside(&path).matches("**")?)?;
     if sheets.is_empty() {
-        let likeliest = left_out.iter().max_by_key(|(file, _)| crate::convert::input::is_picture(&file.path));
+        let likeliest = left_out.iter().max_by_key(|(file, _)| is_picture(&file.path));
         let cause = likeliest.map(|(file, reason)| format!(" ({}: {reason})", file.name));
         return Err(in_file(folder.as_ref())(format!(
             "there is no art here that converts{}",

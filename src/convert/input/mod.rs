@@ -22,7 +22,7 @@ mod transparent;
 mod webp;
 
 pub(super) use art::{Art, Cell, Mode, check_size};
-pub(super) use atlas::{describe as describe_as_json, image_of, images_of, is_atlas};
+pub(super) use atlas::{describe as describe_as_json, images_of, is_atlas};
 pub(super) use bands::Bands;
 pub(super) use decode::has_extension;
 pub use open::read_image;

@@ -103,12 +103,14 @@ fn pixelorama(text: &str) -> Result<Slots> {
     #[derive(serde::Deserialize)]
     struct Swatch {
         color: String,
-        index: u16,
+        /// Godot writes whole numbers as `1.0` once it has read them back.
+        index: f32,
     }
     let file: File = serde_json::from_str(text)
         .map_err(|cause| Error::Input(format!("this is not a Pixelorama palette: {cause}")))?;
     let mut slots = Slots::new();
     for Swatch { color, index } in file.colors {
+        let index = index as u16;
         let fraction = |part: &str| part.trim().parse::<f32>().ok().filter(|part| (0.0..=1.0).contains(part));
         let parts: Option<Vec<_>> = color.trim_matches(['(', ')', ' ']).split(',').map(fraction).collect();
         let Some(&[r, g, b, a]) = parts.as_deref() else {

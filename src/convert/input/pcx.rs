@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
-    let damaged = |cause| Error::Input(format!("the PCX is damaged: {cause}"));
+    let damaged = |cause| Error::Input(format!("the PCX cannot be read: {cause}"));
     let mut reader = pcx::Reader::from_mem(bytes).map_err(damaged)?;
     let size @ [width, height] = [reader.width(), reader.height()].map(u32::from);
     check_size(size)?;

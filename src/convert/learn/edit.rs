@@ -18,6 +18,7 @@ pub struct Edit<'a> {
     pub range: &'a str,
     pub ramps: &'a [String],
     pub shades: &'a Shades,
+    pub has_new_art: bool,
     /// The names of the sheets that get the range, by the entry whose options they keep.
     pub learned: BTreeMap<Option<usize>, Vec<String>>,
     /// The names that the old entries must no longer take: those, and the files that they replace.
@@ -136,6 +137,10 @@ impl Edit<'_> {
             set(&mut table, "ranges", self.range_names(entry).into());
         }
         table["ranges"].as_array_mut().into_iter().for_each(|list| list.push(self.range));
+        if self.has_new_art {
+            // New art has real transparency.
+            table.remove("transparent");
+        }
         if self.shades.has_stand_ins {
             let look = entry.iter().flat_map(|&entry| self.original.manifest.entries[entry].options.look.choices());
             let choices = look.filter_map(|choice| Some((choice.range(), choice.ramp_name()?)));

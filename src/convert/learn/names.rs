@@ -33,7 +33,7 @@ fn namesakes(reference: &str, files: &[Found]) -> BTreeSet<String> {
     }
     let most =
         counts.remove(reference.as_str()).unwrap_or_default().min(counts.values().copied().max().unwrap_or_default());
-    counts.into_iter().filter(|&(_, count)| count * 2 > most).map(|(word, _)| word.to_owned()).collect()
+    counts.into_iter().filter(|&(_, count)| count * 3 > most).map(|(word, _)| word.to_owned()).collect()
 }
 
 /// The names of the folders that lie beside one of the reference's name.

@@ -14,11 +14,15 @@ use super::{
     pairing::Group,
     strip::Strip,
 };
-use crate::convert::{
-    budget::Room,
-    fault::Fault,
-    files::{Finder, paths},
-    input::{self, Art, Mode},
+use crate::{
+    convert::{
+        budget::Room,
+        fault::Fault,
+        files::{Finder, contents, paths},
+        input::{self, Art, Bands, Mode, Transparent},
+        options::SheetOptions,
+    },
+    limits,
 };
 
 pub struct Picture {
@@ -34,6 +38,10 @@ pub struct Picture {
 pub struct Variant {
     pub image: PathBuf,
     pub strip: Option<Strip>,
+    /// As the manifest has it for this copy, or else for the picture.
+    pub transparent: Option<Transparent>,
+    /// Whether it is one of several images of an atlas.
+    is_page: bool,
     /// The atlas that describes the image.
     pub json: Option<PathBuf>,
     /// What it has that the reference lacks. It then stays in the manifest, if it is there.
@@ -48,6 +56,13 @@ impl Variant {
         self.json.as_ref().unwrap_or(&self.image)
     }
 
+    fn read(&self, room: &Room<'_>) -> Result<Art, Fault> {
+        let options = SheetOptions { transparent: self.transparent, ..SheetOptions::default() };
+        Ok(Bands::open(&self.image, contents(&self.image, limits::FILE_BYTES)?, &options, false, room)?
+            .art
+            .into_owned())
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.image].into_iter().chain(&self.json)
     }
@@ -55,7 +70,7 @@ impl Variant {
 
 impl Picture {
     pub fn all(groups: Vec<Group>, original: &Original) -> Vec<Self> {
-        let sheets = json_sheets(&groups);
+        let (sheets, pages) = atlases(&groups);
         let picture = |Group { name, paths, strips }| {
             let reference: &PathBuf = &paths[0];
             // A manifest that lists the image and not its JSON has chosen so.
@@ -63,10 +78,23 @@ impl Picture {
             let has_json = strips.is_empty() && sheets.get(reference).is_some_and(is_wanted);
             let variant = |(number, image): (usize, PathBuf)| {
                 let json = sheets.get(&image).filter(|_| has_json).cloned();
-                Variant { image, strip: strips.get(number).copied(), json, difference: None, extra: None }
+                let is_page = pages.contains(&image);
+                Variant {
+                    image,
+                    strip: strips.get(number).copied(),
+                    transparent: None,
+                    is_page,
+                    json,
+                    difference: None,
+                    extra: None,
+                }
             };
-            let copies: Vec<_> = paths.into_iter().enumerate().map(variant).collect();
+            let mut copies: Vec<_> = paths.into_iter().enumerate().map(variant).collect();
             let entry = copies.iter().find_map(|copy| Some(original.listing(copy.sheet())?.entry));
+            for copy in &mut copies {
+                let own = original.listing(copy.sheet()).map(|listed| listed.entry).or(entry);
+                copy.transparent = own.and_then(|own| original.manifest.entries[own].options.transparent);
+            }
             Self { name, copies, entry }
         };
         groups.into_iter().map(picture).collect()
@@ -80,7 +108,10 @@ impl Picture {
     /// The same, and what mending changed in each.
     pub fn read_changes(&self, mending: &Mending, room: &Room<'_>) -> Result<(Vec<Art>, Vec<Vec<Change>>), Fault> {
         let read_copy = |copy: &Variant| {
-            let art = read(&copy.image, room)?;
+            if copy.is_page {
+                return Err(Fault::input("it is one of several pages of an atlas, which cannot be learned from"));
+            }
+            let art = copy.read(room).map_err(|fault| fault.about(copy.image.display()))?;
             match copy.strip {
                 Some(strip) => strip.cut(&art),
                 None => Ok((art, [0; 2])),
@@ -173,16 +204,22 @@ pub fn differing_parts([art, other]: [&Art; 2], ramps: [&str; 2]) -> Vec<&'stati
     parts.into_iter().filter(|&(_, differs)| differs).map(|(part, _)| part).collect()
 }
 
-/// For each image that has one in its folder, the atlas that describes it.
-fn json_sheets(groups: &[Group]) -> HashMap<PathBuf, PathBuf> {
+/// For each image that has one in its folder, the atlas that describes it. And the images of atlases that have several.
+fn atlases(groups: &[Group]) -> (HashMap<PathBuf, PathBuf>, HashSet<PathBuf>) {
     let folders: HashSet<_> = groups.iter().flat_map(|group| &group.paths).map(|path| paths::folder_of(path)).collect();
-    let mut sheets = HashMap::default();
+    let (mut sheets, mut pages) = (HashMap::default(), HashSet::default());
     let files = folders.into_iter().flat_map(|folder| Finder::new(folder).matches("*").unwrap_or_default());
     for json in files.filter(|file| input::is_atlas(&file.path)) {
-        let Some(image) = input::image_of(&json.path) else { continue };
+        let image = match <[_; 1]>::try_from(input::images_of(&json.path)) {
+            Ok([image]) => image,
+            Err(several) => {
+                pages.extend(several);
+                continue;
+            }
+        };
         if json.path.file_stem() == image.file_stem() || !sheets.contains_key(&image) {
             sheets.insert(image, json.path);
         }
     }
-    sheets
+    (sheets, pages)
 }

@@ -98,6 +98,7 @@ fn learn_with(range: &str, variants: &Variants, manifest: &Path, is_tolerant: bo
             range,
             ramps: &ramps,
             shades: &shades,
+            has_new_art: needs_new_art,
             learned: BTreeMap::new(),
             leaving: HashSet::default(),
         };

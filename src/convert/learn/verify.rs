@@ -1,13 +1,14 @@
 //! Building the edited manifest as a user would, before it is saved.
 
-use std::{fs, path::PathBuf};
+use std::{borrow::Cow, fs, path::PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
 use super::{
     edit::Edit,
     mending::Mending,
-    picture::{Picture, differing_parts, read},
+    original::Original,
+    picture::{Picture, Variant, differing_parts, read},
 };
 use crate::{
     Baker, Choice, Error, Frame, Look, Pack, Palette, Result,
@@ -16,7 +17,7 @@ use crate::{
         converter::Converter,
         fault::{Fault, in_file},
         files::Finder,
-        input::{self, Art},
+        input::{self, Art, Bands},
         manifest::{Listed, Manifest},
         options::SheetOptions,
     },
@@ -35,6 +36,7 @@ pub fn verify(
     let finder = &mut Finder::beside(path);
     let manifest = Manifest::parse(path, text, finder)?;
     let listed = manifest.sheets(finder)?;
+    check_sequences(edit)?;
     check_the_rest(edit, &manifest, &listed, finder)?;
 
     if manifest.entries.iter().any(|entry| entry.options.sequence) {
@@ -52,22 +54,15 @@ pub fn verify(
         let old_options = picture.entry.map(|entry| &edit.original.manifest.entries[entry].options);
         let keeps_options = layout(&manifest.entries[entry].options) == old_options.map(layout).unwrap_or_default();
         let reference = picture.copies[0].sheet();
-        if !keeps_options
-            || (file != reference && picture.copies[0].strip.is_none() && !keeps_frames(file, picture, room)?)
-        {
+        if !keeps_options || (file != reference && !keeps_frames(file, picture, old_options, room)?) {
             return Err(
                 in_file(reference)("its frames, pivots or animations would change, so nothing was written").into()
             );
         }
-        let (drawn, has_key) =
-            (as_sheets(picture, mending, room)?, manifest.entries[entry].options.transparent.is_some());
+        let drawn = as_sheets(picture, mending, room)?;
         for ((copy, baker), own) in picture.copies.iter().zip(&bakers).zip(&drawn) {
             let baked = baker.sheet(id)?;
-            // A colour key shows as clear, which is right where it is the reference's colour too.
-            let is_right = |at| {
-                baked[at] == own.image[at].faded(255)
-                    || (has_key && baked[at].a == 0 && own.image[at] == drawn[0].image[at])
-            };
+            let is_right = |at| baked[at] == own.image[at].faded(255);
             let pixels_of = |frame: &Frame| {
                 let ([left, top], [width, height]) = (frame.position(), frame.size());
                 (top..top + height).flat_map(move |y| (left..left + width).map(move |x| (x, y)))
@@ -94,10 +89,32 @@ pub fn verify(
 /// The copies, mended, and laid out as the reference's sheet is.
 fn as_sheets(picture: &Picture, mending: &Mending, room: &Room<'_>) -> Result<Vec<Art>, Fault> {
     let Some(json) = &picture.copies[0].json else { return picture.read_images(mending, room) };
-    let sheets = picture.copies.iter().map(|copy| input::read_with_frames_of(json, &copy.image, room));
+    let keyed = |art: Art, copy: &Variant| Bands::whole(Cow::Owned(art), copy.transparent).art.into_owned();
+    let sheets = picture
+        .copies
+        .iter()
+        .map(|copy| input::read_with_frames_of(json, &copy.image, room).map(|art| keyed(art, copy)));
     let mut sheets: Vec<_> = sheets.collect::<Result<_, _>>()?;
     mending.apply(&mut sheets, |_, _, _, _| ());
     Ok(sheets)
+}
+
+/// A sequence whose files went to two entries would become two sheets.
+fn check_sequences(edit: &Edit<'_>) -> Result<()> {
+    let Original { manifest, sheets, .. } = edit.original;
+    let sequence_of = |sheet: &Listed| {
+        input::sheet_of(&sheet.file.name)
+            .filter(|_| manifest.entries[sheet.entry].options.sequence)
+            .map(|(name, _)| name)
+    };
+    let (leaving, staying): (Vec<_>, Vec<_>) = sheets.iter().partition(|sheet| edit.leaving.contains(&sheet.file.name));
+    let leaving: HashSet<_> = leaving.into_iter().filter_map(sequence_of).collect();
+    match staying.into_iter().find(|sheet| sequence_of(sheet).is_some_and(|name| leaving.contains(&name))) {
+        Some(sheet) => Err(in_file(&sheet.file.path)(
+            "it is not in every copy, as the rest of its sequence is, so nothing was written",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The palette only gains the range, and each other sheet that built before builds the same.
@@ -142,10 +159,19 @@ fn bakers<'a>(pack: &'a Pack, edit: &Edit<'_>) -> Result<Vec<Baker<'a>>> {
 
 /// The options that have nothing to do with colour.
 fn layout(options: &SheetOptions) -> SheetOptions {
-    SheetOptions { ranges: None, look: Look::default(), ..options.clone() }
+    SheetOptions { ranges: None, transparent: None, look: Look::default(), ..options.clone() }
 }
 
-fn keeps_frames(new_art: &std::path::Path, picture: &Picture, room: &Room<'_>) -> Result<bool, Fault> {
+fn keeps_frames(
+    new_art: &std::path::Path,
+    picture: &Picture,
+    options: Option<&SheetOptions>,
+    room: &Room<'_>,
+) -> Result<bool, Fault> {
+    if picture.copies[0].strip.is_some() {
+        // Places and numbers in the whole sheet mean others in one row of it.
+        return Ok(options.is_none_or(|options| options.rects.is_empty() && options.animations.is_empty()));
+    }
     let (old, mut new) = (read(picture.copies[0].sheet(), room)?, read(new_art, room)?);
     // Frames that were one after another in a file now lie side by side.
     new.cells.iter_mut().zip(&old.cells).for_each(|(new, old)| new.source = old.source);

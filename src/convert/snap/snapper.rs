@@ -6,7 +6,12 @@ use super::{
     denoise,
     matching::{self, Target, Team},
 };
-use crate::{Color, Image, Pack, Palette, Result, color::oklab, pack::Meaning};
+use crate::{
+    Color, Image, Pack, Palette, Result,
+    color::oklab,
+    convert::input::{Art, Transparent, likely_key},
+    pack::Meaning,
+};
 
 /// Moves each pixel of a picture to a colour of a palette. Alpha never changes.
 ///
@@ -95,10 +100,13 @@ impl<'a> Snapper<'a> {
         Ok(self)
     }
 
-    /// Snaps one picture.
+    /// Snaps one picture. A background that looks like a colour key stays as it is.
     pub fn snap(&self, before: &Image) -> Snapped {
-        let targets = self.targets();
-        let clean = denoise::denoise(before);
+        let (targets, mut keyed) = (self.targets(), Art::from(before.clone()));
+        if let Some(key) = likely_key(&keyed) {
+            Transparent::Color(key).clear(&mut keyed);
+        }
+        let clean = denoise::denoise(&keyed.image);
         let mut counts = HashMap::<Color, u64>::default();
         clean
             .pixels()
@@ -115,7 +123,7 @@ impl<'a> Snapper<'a> {
             .collect();
         let matches = matching::matches(&counts, &targets, &teams, !self.fixed.is_empty());
         let mut image = before.clone();
-        for (pixel, clean) in image.pixels_mut().iter_mut().zip(clean.pixels()).filter(|(pixel, _)| pixel.a != 0) {
+        for (pixel, clean) in image.pixels_mut().iter_mut().zip(clean.pixels()).filter(|(_, clean)| clean.a != 0) {
             *pixel = matches.get(&clean.opaque()).map_or(*pixel, |to| to.with_alpha(pixel.a));
         }
         self.report(before, image)

@@ -10,4 +10,5 @@ mod packs;
 mod placement;
 mod sequence;
 mod tints;
+mod webgl;
 mod zoomed_out;

@@ -22,7 +22,7 @@ pub struct Layout {
     pub labels: Vec<([u32; 2], String)>,
     /// The x, y, width and height of the panel behind each tile and its label.
     pub cards: Vec<[u32; 4]>,
-    /// Where the next block could start, beside the last.
+    /// Where the next card's title would be.
     cursor: [u32; 2],
 }
 
@@ -100,31 +100,32 @@ impl Layout {
         Ok(layout)
     }
 
-    /// A title over a card for each ramp. It goes beside the last block if it fits there.
+    /// A card for each ramp. They flow as words do, with the title over the first of each line.
     fn add_block(&mut self, title: String, tile: Tile, columns: &[Column], zoom: u32) {
         let text_width = |text: &str| text.chars().count() as u32 * font::SIZE;
         let art = [tile.crop[2] * zoom, tile.crop[3] * zoom];
         let longest = columns.iter().map(|column| text_width(&column.label)).max().unwrap_or_default();
         let card = [art[0].max(longest) + 2 * PAD, art[1] + 2 * PAD + if longest > 0 { LINE } else { 0 }];
         self.size[0] = self.size[0].max(card[0] + PAD + 2 * GAP);
-        let across = ((self.size[0] - 2 * GAP) / (card[0] + PAD)).min(columns.len() as u32);
-        let width = (across * (card[0] + PAD)).max(text_width(&title));
-        if self.cursor[0] + width + GAP > self.size[0] {
-            self.cursor = [GAP, self.size[1]];
-        }
-
-        let [left, top] = self.cursor;
-        self.labels.push((self.cursor, title));
-        for (Column { label, look, range }, number) in columns.iter().cloned().zip(0..) {
-            let x = left + number % across * (card[0] + PAD);
-            let y = top.saturating_add(LINE).saturating_add((number / across).saturating_mul(card[1] + PAD));
+        let (line_end, mut title_end) = (self.size[0] - GAP, None);
+        for Column { label, look, range } in columns.iter().cloned() {
+            let needed = if title_end.is_some() { card[0] } else { card[0].max(text_width(&title)) };
+            if self.cursor[0] > GAP && self.cursor[0] + needed > line_end {
+                (self.cursor, title_end) = ([GAP, self.size[1]], None);
+            }
+            let [x, y] = [self.cursor[0], self.cursor[1].saturating_add(LINE)];
+            if title_end.is_none() {
+                self.labels.push((self.cursor, title.clone()));
+                title_end = Some(x + text_width(&title));
+            }
             let centered = |width: u32| x + (card[0] - width) / 2;
             self.cards.push([x, y, card[0], card[1]]);
             self.tiles.push(Tile { position: [centered(art[0]), y.saturating_add(PAD)], look, range, ..tile });
             self.labels.push(([centered(text_width(&label)), y.saturating_add(art[1] + 2 * PAD)], label));
-            self.size[1] = self.size[1].max(y.saturating_add(card[1] + 2 * GAP));
+            self.size[1] = self.size[1].max(y.saturating_add(card[1] + GAP));
+            self.cursor[0] += card[0] + PAD;
         }
-        self.cursor[0] = left + width + 2 * GAP;
+        self.cursor[0] = self.cursor[0].max(title_end.unwrap_or_default()) + 2 * GAP;
     }
 }
 

@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Result<Sheet> {
 /// A page comes first, or after an empty line. Fields before the first page are a header that means nothing here.
 fn blocks(text: &str) -> Result<Vec<Block<'_>>> {
     let (mut blocks, mut is_page) = (Vec::<Block<'_>>::new(), true);
-    for (line, content) in (1..).zip(text.lines().map(str::trim)) {
+    for (line, content) in (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)) {
         match content.split_once(':') {
             Some((key, values)) => {
                 blocks.last_mut().into_iter().for_each(|block| block.fields.push((key.trim(), values.trim())))

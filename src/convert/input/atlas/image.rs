@@ -17,12 +17,7 @@ use crate::{
     limits,
 };
 
-/// The image of the atlas at `path`, if it is one and has just one.
-pub fn image_of(path: &Path) -> Option<PathBuf> {
-    <[_; 1]>::try_from(images_of(path)).ok().map(|[image]| image)
-}
-
-/// The image of each of its pages.
+/// The image of each page of the atlas at `path`, if it is one.
 pub fn images_of(path: &Path) -> Vec<PathBuf> {
     let Some(sheet) = open(path) else { return Vec::new() };
     (0..sheet.pages.len()).filter_map(|page| Some(choose(path, &sheet, page).ok()?.0)).collect()
@@ -70,17 +65,15 @@ fn beside(path: &Path, sheet: &Sheet, page: usize) -> Option<PathBuf> {
     is_alone.then(|| listed_in.as_deref().unwrap_or(path).with_extension("png"))
 }
 
-/// For JSON, the PNG beside it comes first, because `meta.image` goes stale when files are renamed. So does
-/// Kenney's `imagePath`, but then to a file that is not there.
+/// For JSON, the PNG beside it comes first, because `meta.image` goes stale when files are renamed.
 fn candidates(path: &Path, sheet: &Sheet, page: usize) -> Vec<PathBuf> {
     let named = paths::portable(&sheet.pages[page].image);
     let file_name = named.rsplit('/').next().unwrap_or_default();
     let names = [named.clone(), file_name.into(), composed(file_name), file_name.nfd().collect()];
     let folder = paths::folder_of(sheet.pages[page].listed_in.as_deref().unwrap_or(path));
     let mut images = Vec::from(names.map(|name| folder.join(name)));
-    if has_extension(path, "json") || !images.iter().any(|image| image.is_file()) {
-        images.splice(..0, beside(path, sheet, page));
-    }
+    let place = if has_extension(path, "json") { 0 } else { images.len() };
+    images.splice(place..place, beside(path, sheet, page));
     let mut found = Vec::new();
     for image in images {
         if !found.contains(&image) && image.is_file() {

@@ -13,8 +13,8 @@ mod unpack;
 mod write;
 mod xml;
 
+pub(in crate::convert) use image::images_of;
 pub(super) use image::possible_inputs;
-pub(in crate::convert) use image::{image_of, images_of};
 pub(in crate::convert) use parse::is_atlas;
 pub(super) use parse::is_json;
 pub(super) use read::read;

@@ -29,7 +29,7 @@ pub fn parse(text: &str) -> Result<Sheet> {
         let line = |error: Error| error.about(format_args!("line {}", document.text_pos_at(node.range().start).row));
         let (mut frame, mut pivot) = frame(node).map_err(line)?;
         // Kenney's names end in `.png`, and their numbers tell pictures apart.
-        if let Some((name, number)) = node.attribute("name").and_then(split_number) {
+        if let Some((name, number)) = node.attribute("name").and_then(animation_of) {
             pivot = pivot.or(pivots.get(name).copied());
             pivots.extend(pivot.map(|pivot| (name, pivot)));
             frame.step = Some((name.to_owned(), number));
@@ -39,6 +39,17 @@ pub fn parse(text: &str) -> Result<Sheet> {
         sheet.frames.push(frame);
     }
     Ok(sheet)
+}
+
+/// Adobe Animate puts four digits straight after a symbol's name, which may end in a number of its own.
+fn animation_of(frame: &str) -> Option<(&str, u64)> {
+    let digits = frame.bytes().rev().take_while(u8::is_ascii_digit).count();
+    match frame.split_at(frame.len() - digits.min(4)) {
+        (symbol, number) if digits > 4 && !frame[frame.len() - digits..].starts_with('0') => {
+            Some((symbol, number.parse().ok()?))
+        }
+        _ => split_number(frame),
+    }
 }
 
 /// The parser recurses, and an atlas is only two elements deep.
