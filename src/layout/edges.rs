@@ -65,17 +65,30 @@ impl Edges {
             let (before, axis) = (usize::from(placement.offset[side % 2]), side % 2);
             if side < 2 { before } else { usize::from(frame.size[axis]) - before - art.size[axis] }
         });
-        if gaps.contains(&0) && art.is_shaped_tile() {
+        if !gaps.contains(&0) {
+            return Self::default();
+        }
+        // Most tiles are plain opaque rectangles, which need no closer look.
+        let is_block = art.is_opaque();
+        if !is_block && art.is_shaped_tile() {
             return Self { ground: Ground::Whole, ..Self::default() };
         }
-        if gaps.contains(&0) && gaps[0] + gaps[2] <= 2 && art.stands_on_a_diamond() {
+        if !is_block && gaps[0] + gaps[2] <= 2 && art.stands_on_a_diamond() {
             return Self { ground: Ground::Diamond, ..Self::default() };
         }
         let mut edges = Self { is_opaque: true, ..Self::default() };
         for side in (0..4).filter(|&side| gaps[side] == 0) {
             let axis = side % 2;
-            let Contact { touching, behind, thick, opaque } =
-                art.contact(axis, side >= 2, THIN.min(usize::from(frame.size[axis]).div_ceil(2)));
+            let (depth, all) = (THIN.min(usize::from(frame.size[axis]).div_ceil(2)), art.size[1 - axis]);
+            let Contact { touching, behind, thick, opaque } = match is_block {
+                true => Contact {
+                    touching: all,
+                    behind: all,
+                    opaque: all,
+                    thick: if art.size[axis] >= depth { all } else { 0 },
+                },
+                false => art.contact(axis, side >= 2, depth),
+            };
             // Art that crosses the frame, as a road does, need only fill its own width.
             let length = if gaps[(side + 2) % 4] == 0 { art.size[1 - axis] } else { frame.size[1 - axis].into() };
             edges.is_opaque &= opaque == touching;
@@ -94,10 +107,25 @@ impl Edges {
 impl Art<'_> {
     #[inline]
     fn alpha(&self, texel: [usize; 2]) -> u8 {
-        match self.image.meaning(self.pack, self.image.index(self.pack, self.placement.flip.apply(texel, self.size))) {
+        self.alpha_of(self.image.index(self.pack, self.placement.flip.apply(texel, self.size)))
+    }
+
+    #[inline]
+    fn alpha_of(&self, index: usize) -> u8 {
+        match self.image.meaning(self.pack, index) {
             Meaning::Fixed(color) => color.a,
             Meaning::Shade(entry) => entry.alpha,
         }
+    }
+
+    /// It is not worth knowing of the rare image with wide indices.
+    fn is_opaque(&self) -> bool {
+        if self.image.depth == Depth::Sixteen || self.alpha([0, 0]) != 255 {
+            return false;
+        }
+        let mut is_used = [false; 256];
+        self.image.texels(self.pack).iter().for_each(|&index| is_used[usize::from(index)] = true);
+        (0..self.image.depth.capacity()).all(|index| !is_used[index] || self.alpha_of(index) == 255)
     }
 
     fn contact(&self, axis: usize, is_far: bool, depth: usize) -> Contact {
