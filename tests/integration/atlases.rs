@@ -38,7 +38,9 @@ fn sparrow_xml_has_trims_turns_pivots_and_animations() {
     assert_eq!(pack.frame(sheet(&pack, 0).frame(1)).unwrap().pivot(), [3.0, 5.0]);
     assert_eq!(steps(&build("a.xml", &xml.replace("go000", "go 2000"), &page(true)).unwrap(), "run & go 2"), [1, 0]);
     assert_fails(build("a.xml", &xml.replace("y=\"2\"", "y=\"two\""), &page(true)), &["a.xml", "line 3", "`y`"]);
-    assert_fails(build("a.xml", &"<a>".repeat(100_000), &page(true)), &["a.xml", "limit"]);
+    for level in ["<a>", "<a b='/>'>/>", "<a><!-- </a> -->"] {
+        assert_fails(build("a.xml", &level.repeat(100_000), &page(true)), &["a.xml", "limit"]);
+    }
 }
 
 #[test]

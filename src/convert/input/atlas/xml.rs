@@ -52,17 +52,27 @@ fn animation_of(frame: &str) -> Option<(&str, u64)> {
     }
 }
 
-/// The parser recurses, and an atlas is only two elements deep.
+/// The parser recurses, and in an atlas only the root has other elements in it.
 fn check_depth(text: &str) -> Result<()> {
-    let mut depth = 0usize;
-    for tag in text.split('<').skip(1).filter(|tag| !tag.starts_with(['!', '?'])) {
-        match tag.starts_with('/') {
-            true => depth = depth.saturating_sub(1),
-            false => depth += usize::from(!tag.trim_end().ends_with("/>")),
+    let (tags, next_tags) = (text.split('<').skip(1), text.split('<').skip(2));
+    let is_parent = |&(tag, next): &(&str, &str)| {
+        !tag.starts_with(['!', '?', '/']) && !closes_itself(tag) && !next.starts_with('/')
+    };
+    limits::check(tags.zip(next_tags).filter(is_parent).count(), 100, "XML elements with others in them")
+}
+
+/// `tag` is what follows a `<`.
+fn closes_itself(tag: &str) -> bool {
+    let mut quote = None;
+    let is_end = |letter: char| {
+        match quote {
+            None if letter == '"' || letter == '\'' => quote = Some(letter),
+            Some(open) if open == letter => quote = None,
+            _ => {}
         }
-        limits::check(depth, 100, "levels of XML")?;
-    }
-    Ok(())
+        quote.is_none() && letter == '>'
+    };
+    tag.find(is_end).is_some_and(|end| tag[..end].ends_with('/'))
 }
 
 /// With its pivot, in pixels.
