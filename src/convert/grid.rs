@@ -18,7 +18,7 @@ pub(super) struct Lanes {
 }
 
 /// The widest margin or spacing that is tried.
-const WIDEST_GAP: u32 = 8;
+pub(super) const WIDEST_GAP: u32 = 8;
 const SMALLEST_FRAME: u32 = 8;
 
 impl Lanes {

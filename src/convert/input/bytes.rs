@@ -1,4 +1,4 @@
-use crate::{Error, Result};
+use crate::{Color, Error, Result};
 
 /// A cursor over a binary file, for which running out is an error.
 #[derive(Clone, Copy)]
@@ -49,4 +49,9 @@ pub(super) fn riff_chunks(bytes: &[u8]) -> impl Iterator<Item = ([u8; 4], &[u8])
 /// A VGA channel, from 0 to 63, as a byte.
 pub(super) fn widen_six_bits(channel: u8) -> u8 {
     channel << 2 | channel >> 4
+}
+
+/// A palette of red, green and blue bytes.
+pub(super) fn rgb_colors(triples: &[u8]) -> impl Iterator<Item = Color> {
+    triples.as_chunks().0.iter().map(|&[r, g, b]| Color::rgba(r, g, b, 255))
 }

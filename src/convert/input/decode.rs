@@ -8,7 +8,10 @@ use super::{
     png::{self, Rows},
     still, webp,
 };
-use crate::convert::{budget::Room, fault::Fault};
+use crate::{
+    Error, Result,
+    convert::{budget::Room, fault::Fault},
+};
 
 pub(super) fn decode(
     path: &Path,
@@ -18,6 +21,7 @@ pub(super) fn decode(
     room: &Room<'_>,
 ) -> Result<(Art, Option<Rows>), Fault> {
     room.take(bytes.len())?;
+    refuse_lfs_pointer(&bytes)?;
     let (art, rows) = match bytes[..] {
         [] => return Err(Fault::input("the file is empty")),
         [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode, band, room)?,
@@ -26,9 +30,6 @@ pub(super) fn decode(
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => (webp::read(&bytes, mode, room)?, None),
         [0x0a, 0..=5, 0 | 1, 1 | 2 | 4 | 8, ..] if !has_extension(path, "tga") => {
             (pcx::read(&bytes, mode, room)?, None)
-        }
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            return Err(Fault::input("this is a Git LFS pointer; run `git lfs pull`"));
         }
         // TGA alone has no signature.
         _ => (still::read(&bytes, has_extension(path, "tga"), mode, room)?, None),
@@ -43,4 +44,11 @@ pub(super) fn decode(
 
 pub(in crate::convert) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::input("this is a Git LFS pointer; run `git lfs pull`"));
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
 use super::{
     art::{Art, Mode, rgba_bytes},
+    bytes::rgb_colors,
     compose::{Dispose, Patch, compose},
 };
 use crate::{
@@ -34,7 +35,7 @@ pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fau
     room.take(rgba_bytes(size) / 4 * 5)?;
     let art = Art::strip(frames.iter().map(|_| size), room)?;
     let palette = |number: usize| frames[number].palette.as_deref().or(decoder.global_palette()).unwrap_or_default();
-    let slots = (mode == Mode::Slots).then(|| colors_of(palette(0)).collect());
+    let slots = (mode == Mode::Slots).then(|| rgb_colors(palette(0)).collect());
     if slots.is_some() && (0..frames.len()).any(|number| palette(number) != palette(0)) {
         return Err(Fault::input("its frames have different palettes, so its slots mean nothing; match it by colour"));
     }
@@ -43,13 +44,9 @@ pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fau
     Ok(Art { slots, has_profile: decoder.icc_profile().is_some(), ..art })
 }
 
-fn colors_of(palette: &[u8]) -> impl Iterator<Item = Color> {
-    palette.as_chunks().0.iter().map(|&[r, g, b]| Color::rgba(r, g, b, 255))
-}
-
 fn patch(frame: &Frame<'_>, palette: &[u8], mode: Mode) -> Result<Patch> {
     let mut colors = [Color::CLEAR; 256];
-    for (slot, color) in (0..=u8::MAX).zip(colors_of(palette)) {
+    for (slot, color) in (0..=u8::MAX).zip(rgb_colors(palette)) {
         colors[usize::from(slot)] = if mode == Mode::Slots { Color::rgba(slot, 0, 0, 255) } else { color };
     }
     if let Some(slot) = frame.transparent {

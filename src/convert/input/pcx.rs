@@ -1,6 +1,9 @@
 //! PCX, as old games' art is kept in.
 
-use super::art::{Art, Mode, check_size, rgba_bytes};
+use super::{
+    art::{Art, Mode, check_size, rgba_bytes},
+    bytes::rgb_colors,
+};
 use crate::{
     Color, Error, Image,
     convert::{budget::Room, fault::Fault},
@@ -13,12 +16,11 @@ pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fau
     check_size(size)?;
     room.take(rgba_bytes(size))?;
     let mut image = Image::try_new(width, height)?;
-    let colors = |rgb: &[u8]| Vec::from_iter(rgb.as_chunks().0.iter().map(|&[r, g, b]| Color::rgba(r, g, b, 255)));
     if !reader.is_paletted() {
         let mut rgb = vec![0; width as usize * 3];
         for row in image.pixels_mut().chunks_mut(width as usize) {
             reader.next_row_rgb(&mut rgb).map_err(damaged)?;
-            row.copy_from_slice(&colors(&rgb));
+            row.iter_mut().zip(rgb_colors(&rgb)).for_each(|(pixel, color)| *pixel = color);
         }
         return Ok(image.into());
     }
@@ -28,7 +30,7 @@ pub(super) fn read(bytes: &[u8], mode: Mode, room: &Room<'_>) -> Result<Art, Fau
         reader.next_row_paletted(&mut slots).map_err(damaged)?;
         row.iter_mut().zip(&slots).for_each(|(pixel, &slot)| *pixel = Color::rgba(slot, 0, 0, 255));
     }
-    let mut art = Art { slots: Some(colors(&palette[..count * 3])), ..image.into() };
+    let mut art = Art { slots: Some(rgb_colors(&palette[..count * 3]).collect()), ..image.into() };
     if mode != Mode::Slots {
         art.look_up_slots();
     }

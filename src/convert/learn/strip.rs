@@ -2,7 +2,7 @@
 
 use crate::{
     Image,
-    convert::{fault::Fault, input::Art},
+    convert::{fault::Fault, grid::WIDEST_GAP, input::Art},
 };
 
 /// One of the equal parts of a picture.
@@ -13,9 +13,6 @@ pub struct Strip {
     pub number: u32,
     pub count: u32,
 }
-
-/// The most clear pixels between two strips.
-const WIDEST_GAP: u32 = 8;
 
 impl Strip {
     /// The part, and where it starts in the whole.

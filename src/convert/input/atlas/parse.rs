@@ -10,10 +10,10 @@ use super::{
     xml,
 };
 use crate::{
-    Error, Result,
+    Result,
     convert::{
         files::{contents, paths, utf8},
-        input::has_extension,
+        input::decode::{has_extension, refuse_lfs_pointer},
     },
     limits,
 };
@@ -40,9 +40,8 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Sheet> {
 fn parse_alone(path: &Path, bytes: &[u8]) -> Result<Sheet> {
     limits::check(bytes.len(), limits::TEXT_BYTES, if is_json(bytes) { "bytes of JSON" } else { "bytes in an atlas" })?;
     let text = utf8(without_bom(bytes))?;
-    if text.starts_with("version https://git-lfs") {
-        Err(Error::input("this is a Git LFS pointer; run `git lfs pull`"))
-    } else if is_json(bytes) || has_extension(path, "json") {
+    refuse_lfs_pointer(text.as_bytes())?;
+    if is_json(bytes) || has_extension(path, "json") {
         schema::parse(text)
     } else if has_extension(path, "xml") {
         xml::parse(text.trim_start())
