@@ -18,7 +18,7 @@ where
 {
     assert_eq!(value.to_string().parse::<T>().as_ref(), Ok(value), "{}", value.to_string());
     assert_eq!(&serde_json::from_str::<T>(&serde_json::to_string(value).unwrap()).unwrap(), value);
-    assert_eq!(&postcard::from_bytes::<T>(&postcard::to_stdvec(value).unwrap()).unwrap(), value);
+    assert_eq!(&postcard::from_bytes::<T>(&postcard::to_vec(value).unwrap()).unwrap(), value);
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Mending {
         let unrecolored = survey.fixed.keys().filter(|&&color| !stays_fixed(color)).map(|&color| vec![color; copies]);
         let slips = survey.roles.keys().filter(|role| real.binary_search(role).is_err()).cloned().chain(unrecolored);
         let mend = |slip: Role| {
-            let fixed = Some(vec![slip[0]; copies]).filter(|_| stays_fixed(slip[0]));
+            let fixed = stays_fixed(slip[0]).then(|| vec![slip[0]; copies]);
             let shades = real.iter().filter(|_| slip[0].a != 0).map(|&role| role.clone());
             let nearest =
                 fixed.into_iter().chain(shades).min_by(|a, b| distance(a, &slip).total_cmp(&distance(b, &slip)))?;

@@ -80,7 +80,7 @@ impl Catalog {
             frames: columns(sheets().flat_map(|sheet| &sheet.frames).map(frame_row)),
             images: columns(self.images.iter().map(image_row)),
         };
-        let bytes = postcard::to_stdvec(&stored).map_err(Error::input)?;
+        let bytes = postcard::to_vec(&stored).map_err(Error::input)?;
         limits::check(bytes.len(), limits::CATALOG_BYTES, "bytes of catalog")?;
         Ok(bytes)
     }
