@@ -21,7 +21,9 @@ struct PalswapLayout {
     // The reduced pictures, and the count of chains in their table.
     reduced_start: u32,
     reduced_chains: u32,
-    padding: vec2u,
+    // How many masks each slot has a record for, after all the frames' records.
+    mask_planes: u32,
+    padding: u32,
 }
 
 @group(PALSWAP_GROUP) @binding(0) var<uniform> palswap_layout: PalswapLayout;
@@ -85,8 +87,13 @@ fn palswap_number(entry: vec4f) -> u32 {
 // For the vertex stage, with the numbers that `Renderer::address` gives.
 // The record's twin is `record` in src/layout/frames.rs.
 fn palswap_frame(slot: u32, row: u32) -> PalswapFrame {
-    let shape = select(vec4u(), textureLoad(palswap_frames, palswap_wrap(slot * 2u), 0), slot < palswap_layout.frame_count);
-    let data = textureLoad(palswap_frames, palswap_wrap(slot * 2u + 1u), 0);
+    return palswap_record(slot, row, slot < palswap_layout.frame_count);
+}
+
+// One that does not exist is empty.
+fn palswap_record(place: u32, row: u32, exists: bool) -> PalswapFrame {
+    let shape = select(vec4u(), textureLoad(palswap_frames, palswap_wrap(place * 2u), 0), exists);
+    let data = textureLoad(palswap_frames, palswap_wrap(place * 2u + 1u), 0);
     let art_size = palswap_halves(shape.z);
     let nibbles = palswap_bits(data.y, PALSWAP_NIBBLES);
     let mask = (1u << (nibbles * 4u)) - 1u;

@@ -76,6 +76,13 @@ fn place(instance: u32, vertex: u32) -> Varyings {
         out.slope_rule = vec4u(bitcast<vec3u>(first.slope), first.rule);
         out.offset_ranges = vec4u(bitcast<vec3u>(first.offset), image.entries.w);
     }
+    // A reduced picture has the masks in it already.
+    if FIRST_MASK && filtered.picture.x == 0u {
+        first_mask = palswap_mask(sprite.slot, sprite.row, 0u, vec2i(art.xy));
+        if SECOND_MASK {
+            second_mask = palswap_mask(sprite.slot, sprite.row, 1u, vec2i(art.xy));
+        }
+    }
     out.window = filtered.window;
     out.footprint_nudge = filtered.footprint_nudge;
     out.picture = filtered.picture;

@@ -4,6 +4,20 @@ fn image_of(in: Varyings) -> PalswapImage {
     return PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
 }
 
+// How much of a tint a pixel takes, given its own range and its masks' weights.
+fn reach(rule: u32, range: u32, weights: vec2f) -> f32 {
+    let limit = tint_range(rule);
+    let is_except = palswap_bits(rule, PALSWAP_EXCEPT) != 0u;
+    var amount = f32(limit == 0u || (range == limit) != is_except);
+    if FIRST_MASK {
+        amount = mix(amount, f32(limit == 0u || (palswap_mask_range(first_mask) == limit) != is_except), weights.x);
+    }
+    if SECOND_MASK {
+        amount = mix(amount, f32(limit == 0u || (palswap_mask_range(second_mask) == limit) != is_except), weights.y);
+    }
+    return amount;
+}
+
 // The tinted colour of the texel nearest to a point, times a weight.
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     let texel = vec2u(vec2i(point + 0.5));
@@ -17,15 +31,26 @@ fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
     }
     let color = palswap_true_color(image, index);
     var rgb = color.rgb;
+    var weights = vec2f(0.0);
+    if FIRST_MASK {
+        let first = palswap_mask_texel(first_mask, texel);
+        rgb = palswap_masked(rgb, first_mask, first);
+        weights.x = first.a;
+    }
+    if SECOND_MASK {
+        let second = palswap_mask_texel(second_mask, texel);
+        rgb = palswap_masked(rgb, second_mask, second);
+        weights.y = second.a;
+    }
     if SPRITE_TINTS || BATCH_TINT {
         let first = Tint(bitcast<vec3f>(in.slope_rule.xyz), bitcast<vec3f>(in.offset_ranges.xyz), in.slope_rule.w);
         var range = 0u;
         if tint_range(first.rule | view.tint_rule) != 0u {
             range = palswap_range(image, index);
         }
-        rgb = tinted(rgb, range, first);
+        rgb = tinted(rgb, reach(first.rule, range, weights), first);
         if SPRITE_TINTS && BATCH_TINT {
-            rgb = tinted(rgb, range, tint_of(view.tint_rule, view.tint));
+            rgb = tinted(rgb, reach(view.tint_rule, range, weights), tint_of(view.tint_rule, view.tint));
         }
     }
     rgb = palswap_seen(rgb);

@@ -12,6 +12,8 @@ override FOUR_TAPS: bool;
 override SOME_REDUCED: bool;
 override ALL_REDUCED: bool;
 override CUTS_OUT: bool;
+override FIRST_MASK: bool;
+override SECOND_MASK: bool;
 override PLACED: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
@@ -72,6 +74,36 @@ struct PlainVaryings {
     @location(2) @interpolate(flat, either) entries_opacity: vec4u,
 }
 
+// And a batch with masks passes those as well.
+struct MaskedVaryings {
+    @builtin(position) position: vec4f,
+    @location(0) point_last: vec4f,
+    @location(1) @interpolate(flat, either) texels: vec4u,
+    @location(2) @interpolate(flat, either) entries_opacity: vec4u,
+    @location(3) @interpolate(flat, either) slope_rule: vec4u,
+    @location(4) @interpolate(flat, either) offset_ranges: vec4u,
+    @location(5) @interpolate(flat, either) window: vec4f,
+    @location(6) @interpolate(flat, either) footprint_nudge: vec4f,
+    @location(7) @interpolate(flat, either) picture: vec4u,
+    @location(8) @interpolate(flat, either) first_texels: vec4u,
+    @location(9) @interpolate(flat, either) first_details: vec4u,
+    @location(10) @interpolate(flat, either) second_texels: vec4u,
+    @location(11) @interpolate(flat, either) second_details: vec4u,
+}
+
+// The sprite's masks, which either stage sets first.
+var<private> first_mask: PalswapMask;
+var<private> second_mask: PalswapMask;
+
+@vertex
+fn vertex_masked(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> MaskedVaryings {
+    let v = place(instance, vertex);
+    return MaskedVaryings(
+        v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, v.window, v.footprint_nudge, v.picture,
+        first_mask.texels, first_mask.details, second_mask.texels, second_mask.details,
+    );
+}
+
 @vertex
 fn vertex_filtered(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
     return place(instance, vertex);
@@ -87,6 +119,13 @@ fn vertex_tinted(@builtin(instance_index) instance: u32, @builtin(vertex_index) 
 fn vertex_plain(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> PlainVaryings {
     let v = place(instance, vertex);
     return PlainVaryings(v.position, v.point_last, v.texels, v.entries_opacity);
+}
+
+@fragment
+fn fragment_masked(v: MaskedVaryings) -> @location(0) vec4f {
+    first_mask = PalswapMask(v.first_texels, v.first_details);
+    second_mask = PalswapMask(v.second_texels, v.second_details);
+    return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, v.window, v.footprint_nudge, v.picture));
 }
 
 @fragment

@@ -42,8 +42,8 @@ fn tint_range(rule: u32) -> u32 {
     return palswap_bits(rule, PALSWAP_RANGE);
 }
 
-// `range` is the pixel's.
-fn tinted(c: vec3f, range: u32, tint: Tint) -> vec3f {
+// `amount` is how much of the pixel the tint reaches.
+fn tinted(c: vec3f, amount: f32, tint: Tint) -> vec3f {
     let operation = palswap_bits(tint.rule, PALSWAP_OPERATION);
     let folded = min(c, select(2.0, 1.0, operation == TINT_OVERLAY) - c);
     var change = min(tint.slope * folded + tint.offset, 1.0 - c);
@@ -53,9 +53,7 @@ fn tinted(c: vec3f, range: u32, tint: Tint) -> vec3f {
             change = shift_hue(c, tint.offset.x) - c;
         }
     }
-    let limit = tint_range(tint.rule);
-    let reaches = limit == 0u || (range == limit) != (palswap_bits(tint.rule, PALSWAP_EXCEPT) != 0u);
-    return c + change * select(0.0, f32(tint.rule >> RULE_STRENGTH_SHIFT) / 255.0, reaches);
+    return c + change * (f32(tint.rule >> RULE_STRENGTH_SHIFT) / 255.0 * amount);
 }
 
 fn shift_hue(c: vec3f, turn: f32) -> vec3f {

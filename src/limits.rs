@@ -8,6 +8,8 @@ pub const IMAGE_SIDE: usize = 16_384;
 pub const SHEET_PIXELS: usize = IMAGE_SIDE * IMAGE_SIDE;
 /// Colours in a frame, counting transparency as one.
 pub const FRAME_COLORS: usize = 65_536;
+/// Masks on a sheet.
+pub const MASKS: usize = 2;
 /// Shades in a range.
 pub const SHADES: usize = 4_096;
 /// Ramps in a range.

@@ -1,3 +1,4 @@
+use super::pixel::FramePainter;
 use crate::{
     Appearance, Color, Error, Frame, FrameId, Image, Pack, PackId, Packs, Result, SheetId,
     pack::{Depth, IndexImage, Transpose},
@@ -17,9 +18,10 @@ use crate::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Baker<'a> {
-    pack: &'a Pack,
-    appearance: Appearance,
-    row: Vec<Color>,
+    pub(super) pack: &'a Pack,
+    pub(super) appearance: Appearance,
+    /// Before the tint.
+    pub(super) row: Vec<Color>,
 }
 
 impl<'a> Baker<'a> {
@@ -33,7 +35,7 @@ impl<'a> Baker<'a> {
     }
 
     fn unchecked(pack: &'a Pack, appearance: Appearance) -> Self {
-        Self { pack, row: appearance.row(pack.palette(), &pack.catalog.row), appearance }
+        Self { pack, row: appearance.untinted_row(pack.palette(), &pack.catalog.row), appearance }
     }
 
     /// One frame, at its untrimmed size.
@@ -71,15 +73,21 @@ impl<'a> Baker<'a> {
         for (frame, art) in frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
             let image = &self.pack.catalog.images[art.image as usize];
             let [x, y] = frame.corner_of(art);
-            let (texels, pixels) = (image.texels(self.pack), &mut pixels[y * stride + x..]);
+            let (texels, from_corner) = (image.texels(self.pack), &mut pixels[y * stride + x..]);
             let transpose = Transpose { size: image.size.map(usize::from), flip: art.flip, stride };
             if image.depth == Depth::Sixteen {
                 wide.resize(image.depth.capacity(), Color::CLEAR);
                 self.fill_table(image, &mut wide);
-                transpose.run(texels.as_chunks().0, pixels, |index| wide[usize::from(u16::from_le_bytes(index))]);
+                transpose.run(texels.as_chunks().0, from_corner, |index| wide[usize::from(u16::from_le_bytes(index))]);
             } else {
                 self.fill_table(image, &mut narrow);
-                transpose.run(texels, pixels, |index| narrow[usize::from(index)]);
+                transpose.run(texels, from_corner, |index| narrow[usize::from(index)]);
+            }
+            for mask in frame.masks() {
+                let (painter, [left, top]) = (FramePainter::new(self, frame), frame.position.map(|at| at as usize));
+                for at @ [x, y] in mask.placement.pixels(self.pack).filter(|&at| mask.at(self.pack, at).a > 0) {
+                    pixels[(top + y) * stride + left + x] = painter.pixel(at);
+                }
             }
         }
     }
@@ -92,7 +100,15 @@ impl<'a> Baker<'a> {
             table[..fixed.len()].iter_mut().for_each(|color| *color = self.appearance.fixed_color(*color));
         }
         let from_the_top = table[..image.depth.capacity()].iter_mut().rev();
-        from_the_top.zip(&self.row[image.swappable.range()]).for_each(|(slot, &color)| *slot = color);
+        let places = image.swappable.range();
+        if self.appearance.keeps_fixed() {
+            from_the_top.zip(&self.row[places]).for_each(|(slot, &color)| *slot = color);
+        } else {
+            let range = |place: usize| self.pack.palette().numbered(self.pack.catalog.row[place].range);
+            from_the_top
+                .zip(places)
+                .for_each(|(slot, place)| *slot = self.appearance.shade_color(self.row[place], range(place)));
+        }
     }
 }
 

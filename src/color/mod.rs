@@ -94,7 +94,6 @@ impl Color {
     }
 
     /// The largest difference in red, green or blue.
-    #[cfg(feature = "convert")]
     #[inline]
     pub(crate) fn gap(self, other: Self) -> u8 {
         self.r.abs_diff(other.r).max(self.g.abs_diff(other.g)).max(self.b.abs_diff(other.b))

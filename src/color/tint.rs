@@ -120,16 +120,24 @@ impl Tint {
 
     /// Tints a shade of `range`, or with `None` a fixed colour.
     pub(crate) fn apply(&self, color: Color, range: Option<&str>) -> Color {
-        let reaches = match &self.reach {
-            Reach::All => true,
-            Reach::Only(only) => range == Some(only),
-            Reach::Except(except) => range != Some(except),
-        };
-        if reaches { self.effect.apply(color) } else { color }
+        if self.effect.is_none() || color.a == 0 {
+            return color;
+        }
+        let amount = self.reach.amount(|name| f32::from(range == Some(name)));
+        Color::from_encoded(self.effect.apply(color.encoded(), amount)).with_alpha(color.a)
     }
 }
 
 impl<R> Reach<R> {
+    /// How much of a tint a pixel takes, given how much of the pixel belongs to a range.
+    pub fn amount(&self, share: impl FnOnce(&R) -> f32) -> f32 {
+        match self {
+            Self::All => 1.0,
+            Self::Only(range) => share(range),
+            Self::Except(range) => 1.0 - share(range),
+        }
+    }
+
     #[inline]
     pub fn range(&self) -> Option<&R> {
         match self {
@@ -166,11 +174,8 @@ impl Effect {
     }
 
     /// Twin of `tinted` in `shaders/tint.wgsl`.
-    fn apply(self, color: Color) -> Color {
-        if self.is_none() || color.a == 0 {
-            return color;
-        }
-        let (c, t) = (color.encoded(), self.value.encoded());
+    pub fn apply(self, c: [f32; 3], amount: f32) -> [f32; 3] {
+        let t = self.value.encoded();
         let tinted = |i: usize| match self.operation {
             Operation::None => c[i],
             Operation::Modulate => c[i] * t[i],
@@ -182,8 +187,8 @@ impl Effect {
             Operation::HueShift => shift_hue(c, f32::from(self.value.bits() as u16) / 65536.0, i),
             Operation::Desaturate => 0.2126 * c[0] + 0.7152 * c[1] + 0.0722 * c[2],
         };
-        let strength = unit(self.value.a);
-        Color::from_encoded([0, 1, 2].map(|i| c[i] + (tinted(i) - c[i]) * strength)).with_alpha(color.a)
+        let strength = unit(self.value.a) * amount;
+        [0, 1, 2].map(|i| c[i] + (tinted(i) - c[i]) * strength)
     }
 }
 

@@ -73,7 +73,7 @@ const MOST_GROUPED: usize = 256;
 /// By range, if any, and colour.
 fn census(pack: &Pack) -> BTreeMap<(Option<u16>, Color), u64> {
     let mut counts = BTreeMap::new();
-    for (image, uses) in pack.catalog.images.iter().zip(pack.image_uses()) {
+    for (image, uses) in pack.art_images() {
         for (meaning, count) in image.histogram(pack) {
             let key = match meaning {
                 Meaning::Fixed(Color { a: 0, .. }) => continue,

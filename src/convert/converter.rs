@@ -13,8 +13,10 @@ use super::{
     indexing::{self, Assembler, Classifier, Shades, StrayReport, Totals},
     input,
     manifest::{self, ImageRange, Listed, Manifest},
+    mask,
     options::SheetOptions,
     output::{self, Png},
+    sheet_file::SheetFile,
     source::{Origin, Source, with_sequences},
     warning::Warning,
 };
@@ -46,12 +48,21 @@ pub struct Converter {
     sources: Vec<Source>,
     /// The files and folders that the manifest's meaning depends on, besides the sheets.
     inputs: Vec<PathBuf>,
+    /// What went wrong while sheets were added, for [`run`](Self::run) to report.
+    faults: Vec<String>,
 }
 
 impl Converter {
     /// A converter with no sheets yet.
     pub fn new(palette: Palette) -> Self {
-        Self { palette, image_ranges: Vec::new(), options: Vec::new(), sources: Vec::new(), inputs: Vec::new() }
+        Self {
+            palette,
+            image_ranges: Vec::new(),
+            options: Vec::new(),
+            sources: Vec::new(),
+            inputs: Vec::new(),
+            faults: Vec::new(),
+        }
     }
 
     /// Reads a manifest and finds its files. A folder stands for the `palswap.toml` in it.
@@ -79,14 +90,18 @@ impl Converter {
     }
 
     fn with_each_file(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
-        let source =
-            |Listed { file, entry }| Source { name: file.name.clone(), origin: Origin::File(file), options: entry };
+        let source = |Listed { file, masks, entry }| Source {
+            name: file.name.clone(),
+            origin: Origin::File(SheetFile { art: file, masks }),
+            options: entry,
+        };
         Self {
             palette: manifest.palette.clone(),
             image_ranges: manifest.image_ranges.clone(),
             options: manifest.entries.iter().map(|entry| entry.options.clone()).collect(),
             sources: sheets.into_iter().map(source).collect(),
             inputs: [&manifest.path].into_iter().chain(&finder.inputs).cloned().collect(),
+            faults: Vec::new(),
         }
     }
 
@@ -102,8 +117,12 @@ impl Converter {
 
     /// Adds a sheet from a file, which is read by [`run`](Self::run).
     pub fn add_file(&mut self, name: impl Into<String>, path: impl Into<PathBuf>, options: SheetOptions) -> &mut Self {
-        let name = name.into();
-        self.add(name.clone(), Origin::File(Found { name, path: path.into(), by_wildcard: false }), options)
+        let path: PathBuf = path.into();
+        let art =
+            Found { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path, by_wildcard: false };
+        let found = SheetFile::find_masks(art.clone(), &options, &mut Finder::beside(&art.path));
+        self.faults.extend(found.as_ref().err().map(Error::to_string));
+        self.add(name.into(), Origin::File(found.unwrap_or(SheetFile::unmasked(art))), options)
     }
 
     /// Drops the sheets whose files `keep` refuses.
@@ -131,6 +150,7 @@ impl Converter {
 
     /// The conversion of the sheets that convert, and the errors of the rest.
     pub(super) fn attempt(&self, progress: impl Fn(usize, usize) + Sync) -> Result<(Conversion, Vec<Error>)> {
+        all_of(self.faults.iter().map(Error::input).collect())?;
         let mut names = HashSet::default();
         if let Some(twin) = self.sources.iter().find(|source| !names.insert(&source.name)) {
             return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
@@ -189,6 +209,7 @@ impl Converter {
 
     /// For each sheet with stray pixels, its name and a picture in which they are magenta and the
     /// rest is dimmed. Strays are outside a closed palette, or near a shade of an open one.
+    /// A masked sheet's picture shows its first mask in magenta, and its second in cyan.
     pub fn mark_strays(&self) -> Result<Vec<(String, Image)>> {
         self.marked(Ok)
     }
@@ -208,7 +229,12 @@ impl Converter {
         let classifiers = self.classifiers(&shades)?;
         let outcomes = budget::each(&self.sources, |source, room| {
             let bands = source.open(&self.options[source.options], false, room)?;
-            let picture = bands.and_then(|bands| indexing::mark(bands.art.into_owned(), &classifiers[source.options]));
+            let Some(mut art) = bands.map(|bands| bands.art.into_owned()) else { return Ok(None) };
+            let planes = mask::planes(&mut art, &self.options[source.options].masks)?;
+            let picture = match planes.is_empty() {
+                true => indexing::mark(art, &classifiers[source.options]),
+                false => Some(indexing::mark_masks(art, &planes)),
+            };
             Ok(picture.map(&keep).transpose()?.map(|picture| (source.name.clone(), picture)))
         });
         let named = outcomes

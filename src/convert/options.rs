@@ -1,6 +1,7 @@
 use super::{
     grid::{Grid, Lanes},
     input::Transparent,
+    mask::Mask,
 };
 use crate::{Animation, Color, Look, Playback, pack::Step};
 
@@ -19,6 +20,7 @@ pub struct SheetOptions {
     pub(super) look: Look,
     pub(super) animations: Vec<Animation>,
     pub(super) indexed: bool,
+    pub(super) masks: Vec<Mask>,
 }
 
 impl SheetOptions {
@@ -61,6 +63,12 @@ impl SheetOptions {
     /// Sets the sheet's default look, which must choose ramps of the palette.
     pub fn look(self, look: impl Into<Look>) -> Self {
         Self { look: look.into(), ..self }
+    }
+
+    /// Adds a mask, for smoothly shaded art. A sheet can have two, and the second applies to the result of the first.
+    pub fn mask(mut self, mask: Mask) -> Self {
+        self.masks.push(mask);
+        self
     }
 
     /// Adds an animation, from each frame's number and its seconds on screen.

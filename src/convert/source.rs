@@ -5,12 +5,11 @@ use foldhash::{HashMap, HashSet};
 use super::{
     budget::Room,
     fault::Fault,
-    files::{Found, contents},
     indexing::{Classifier, IndexedSheet, Totals, index_sheet},
-    input::{Art, Bands, is_generated, join, sheet_of},
+    input::{Art, Bands, join, rgba_bytes, sheet_of},
     options::SheetOptions,
+    sheet_file::SheetFile,
 };
-use crate::limits;
 
 /// A sheet to convert.
 #[derive(Clone, Debug)]
@@ -23,9 +22,9 @@ pub(super) struct Source {
 
 #[derive(Clone, Debug)]
 pub(super) enum Origin {
-    File(Found),
+    File(SheetFile),
     /// Numbered files, in order.
-    Sequence(Vec<Found>),
+    Sequence(Vec<SheetFile>),
     Memory(Box<Art>),
 }
 
@@ -36,21 +35,23 @@ impl Source {
             Origin::Sequence(files) => files,
             Origin::Memory(_) => &[],
         };
-        files.iter().map(|file| file.path.as_path())
+        files.iter().flat_map(SheetFile::paths)
     }
 
     /// `None` for palswap's own files that a wildcard found. `may_split` is as for [`Bands::open`].
     pub fn open(&self, options: &SheetOptions, may_split: bool, room: &Room<'_>) -> Result<Option<Bands<'_>>, Fault> {
         let files = match &self.origin {
-            Origin::File(file) => return open_file(file, options, may_split, room),
+            Origin::File(file) => return file.open(options, may_split, room),
             Origin::Memory(art) => return Ok(Some(Bands::whole(Cow::Borrowed(art), options.transparent))),
             Origin::Sequence(files) => files,
         };
         let mut frames = Vec::new();
         for file in files {
-            let frame = open_file(file, options, false, room).map_err(|fault| fault.about(&file.name))?;
+            let frame = file.open(options, false, room).map_err(|fault| fault.about(&file.art.name))?;
             if frame.as_ref().is_some_and(|frame| frame.art.cells.len() > 1) {
-                return Err(Fault::input("it has frames of its own, so it cannot be in a `sequence`").about(&file.name));
+                return Err(
+                    Fault::input("it has frames of its own, so it cannot be in a `sequence`").about(&file.art.name)
+                );
             }
             frames.extend(frame.map(|frame| frame.art.into_owned()));
         }
@@ -65,8 +66,9 @@ impl Source {
         totals: &Totals,
         room: &Room<'_>,
     ) -> Result<Option<IndexedSheet>, Fault> {
-        let bands = self.open(options, true, room)?;
-        Ok(bands.map(|bands| index_sheet(&self.name, bands, options, classifier, totals)).transpose()?)
+        let Some(bands) = self.open(options, true, room)? else { return Ok(None) };
+        room.take(rgba_bytes(bands.size()) * options.masks.iter().filter(|mask| mask.path().is_none()).count())?;
+        Ok(Some(index_sheet(&self.name, bands, options, classifier, totals)?))
     }
 }
 
@@ -96,31 +98,18 @@ pub(super) fn with_sequences(sources: Vec<Source>, options: &[SheetOptions]) -> 
     }
     for source in &mut joined {
         if let Origin::Sequence(files) = &mut source.origin {
-            files.sort_by_cached_key(|file| sheet_of(&file.name).map(|(_, number)| number));
+            files.sort_by_cached_key(|file| sheet_of(&file.art.name).map(|(_, number)| number));
         }
     }
     joined
-}
-
-fn open_file<'a>(
-    file: &Found,
-    options: &SheetOptions,
-    may_split: bool,
-    room: &Room<'_>,
-) -> Result<Option<Bands<'a>>, Fault> {
-    let bytes = contents(&file.path, limits::FILE_BYTES)?;
-    if file.by_wildcard && is_generated(&file.path, &bytes) {
-        return Ok(None);
-    }
-    Bands::open(&file.path, bytes, options, may_split, room).map(Some)
 }
 
 /// What messages call the sheet: a path that opens from where the user is.
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.origin {
-            Origin::File(file) => file.path.display().fmt(f),
-            Origin::Sequence(files) => write!(f, "the sequence from {}", files[0].path.display()),
+            Origin::File(file) => file.art.path.display().fmt(f),
+            Origin::Sequence(files) => write!(f, "the sequence from {}", files[0].art.path.display()),
             Origin::Memory(_) => self.name.fmt(f),
         }
     }

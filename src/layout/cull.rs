@@ -26,7 +26,7 @@ impl Bounds {
         (group * GROUP..(group + 1) * GROUP).filter_map(|place| record::Extent::read(lists, place)).fold(
             Self::EMPTY,
             |bounds, extent| {
-                let (frame, _) = store.frames.get(extent.slot as usize).copied().unwrap_or_default();
+                let Some((frame, _)) = store.frames.get(extent.slot as usize) else { return bounds };
                 let (size, pivot) = (frame.size.map(f32::from), extent.pivot.unwrap_or(frame.pivot()));
                 // The extra texel is for smooth filtering.
                 let [x, y] = [0, 1]

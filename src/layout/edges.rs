@@ -5,7 +5,7 @@
 
 use crate::{
     Frame, Pack,
-    pack::{Depth, IndexImage, Meaning, Placement},
+    pack::{Depth, IndexImage, Placement},
 };
 
 /// Art that ends within so many texels of a side is a line along it.
@@ -112,10 +112,7 @@ impl Art<'_> {
 
     #[inline]
     fn alpha_of(&self, index: usize) -> u8 {
-        match self.image.meaning(self.pack, index) {
-            Meaning::Fixed(color) => color.a,
-            Meaning::Shade(entry) => entry.alpha,
-        }
+        self.image.meaning(self.pack, index).alpha()
     }
 
     /// It is not worth knowing of the rare image with wide indices.

@@ -56,13 +56,14 @@ fields! { frame_fields:
         /// Whether its swappable indices lead to links, rather than straight to a look's row.
         LINKED = 29, 1;
     }
-    // Its count of fixed colours, and its `Edges`. Four bits are spare.
+    // Its count of fixed colours, its `Edges`, and for a mask its `Mix`. Two bits are spare.
     {
         FIXED_COUNT = 0, 17;
         REACHED = 17, 4;
         FILLED = 21, 4;
         GROUND = 25, 2;
         OPAQUE = 27, 1;
+        MIX = 28, 2;
     }
 }
 

@@ -2,20 +2,21 @@
 
 use super::{
     edges::Edges,
-    fields::{FILLED, FIXED_COUNT, FIXED_START, GROUND, LINKED, NIBBLES, OPAQUE, REACHED, STORED_FLIP, halves},
+    fields::{FILLED, FIXED_COUNT, FIXED_START, GROUND, LINKED, MIX, NIBBLES, OPAQUE, REACHED, STORED_FLIP, halves},
     loaded::Loaded,
     pages::Pages,
     palette::Sections,
+    store::Store,
 };
-use crate::Frame;
+use crate::{Frame, pack::Mask};
 
 /// Twin of `palswap_frame` in `shaders/lookup.wgsl`. One of zeros draws nothing.
 type Record = [[u32; 4]; 2];
 
-/// By slot.
-pub fn records(packs: &[Loaded], all: Sections, atlas: &Pages) -> Vec<Record> {
-    let slots = packs.iter().flat_map(|loaded| &loaded.slots).flatten();
-    let mut records = vec![Record::default(); slots.map(|slot| slot.number() as usize + 1).max().unwrap_or(0)];
+/// By slot. Then each slot's first mask, and then its second, as far as any frame has one.
+pub fn records(store: &Store, atlas: &Pages) -> Vec<Record> {
+    let (packs, all, count) = (&store.loaded, store.sections, store.frames.len());
+    let mut records = vec![Record::default(); count * (1 + store.needs.masks())];
     let mut before = Sections::default();
     for loaded in packs {
         let starts = Starts {
@@ -26,6 +27,9 @@ pub fn records(packs: &[Loaded], all: Sections, atlas: &Pages) -> Vec<Record> {
         };
         for ((slot, frame), &edges) in loaded.frames().zip(&loaded.edges) {
             records[slot.number() as usize] = record(frame, edges, loaded, &starts);
+            for (mask, plane) in frame.masks().zip(1..) {
+                records[plane * count + slot.number() as usize] = mask_record(mask, loaded, &starts);
+            }
         }
         before = before.with(loaded);
     }
@@ -69,5 +73,17 @@ fn record(frame: &Frame, edges: Edges, loaded: &Loaded, starts: &Starts) -> Reco
     [
         [halves(frame.size), halves(art.offset), halves(image.size), pivot],
         [origin, kind, swappable, FIXED_COUNT.of(image.fixed.len) | edges],
+    ]
+}
+
+/// A frame's record, whose top index is the key shade, and which has that shade's source colour for a pivot.
+fn mask_record(mask: Mask, loaded: &Loaded, starts: &Starts) -> Record {
+    let frame = Frame { art: Some(mask.placement), ..Frame::default() };
+    let [[size, offset, art_size, _], [origin, kind, swappable, count]] =
+        record(&frame, Edges::default(), loaded, starts);
+    let key = swappable + mask.image(&loaded.pack).swappable.len - 1;
+    [
+        [size, offset, art_size, mask.source_color(&loaded.pack).bits()],
+        [origin, kind, key, count | MIX.of(mask.mix as u32)],
     ]
 }

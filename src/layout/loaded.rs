@@ -30,6 +30,8 @@ pub struct Slot(u32);
 
 const LINKS: u32 = 1 << 31;
 const SHAPED: u32 = 1 << 30;
+/// One bit for a first mask, and one for a second.
+const MASKS: [u32; 3] = [0, 1 << 29, 3 << 28];
 
 /// What some frames need of the shader.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +40,7 @@ pub struct Needs(u32);
 impl Slot {
     #[inline]
     pub fn number(self) -> u32 {
-        self.0 & !(LINKS | SHAPED)
+        self.0 & !(LINKS | SHAPED | MASKS[2])
     }
 }
 
@@ -50,6 +52,11 @@ impl Needs {
 
     pub fn has_links(self) -> bool {
         self.0 & LINKS != 0
+    }
+
+    /// The most masks that a frame has.
+    pub fn masks(self) -> usize {
+        (self.0 & MASKS[2]).count_ones() as usize
     }
 
     pub fn is_shaped(self) -> bool {
@@ -91,10 +98,12 @@ impl Loaded {
         for (slots, sheet) in self.slots.iter_mut().zip(sheets) {
             slots.resize_with(slots.len().max(sheet.frame_ids()), || Slot(free.take()));
             for (slot, frame) in slots.iter_mut().zip(&sheet.frames) {
-                let links = frame.art.is_some_and(|art| self.row.is_linked[art.image as usize]);
+                let mut placements = frame.art.into_iter().chain(frame.masks().map(|mask| mask.placement));
+                let links = placements.any(|placement| self.row.is_linked[placement.image as usize]);
                 let edges = Edges::of(&self.pack, frame);
                 *slot = Slot(
                     slot.number()
+                        | MASKS[frame.masks().count()]
                         | if links { LINKS } else { 0 }
                         | if edges.ground != Ground::None { SHAPED } else { 0 },
                 );

@@ -23,7 +23,6 @@ pub struct Mirror {
     packs_serial: u32,
     atlas: Pages,
     frames: Size,
-    frame_count: usize,
     rows: Rows,
     reduced: Reduced,
     vision: Option<Vision>,
@@ -45,7 +44,8 @@ struct Uniform {
     vision: [[f32; 4]; 3],
     reduced_start: u32,
     reduced_chains: u32,
-    padding: [u32; 2],
+    mask_planes: u32,
+    padding: u32,
 }
 
 impl Mirror {
@@ -55,8 +55,8 @@ impl Mirror {
         let has_new_packs = std::mem::replace(&mut self.packs_serial, store.packs_serial) != store.packs_serial;
         if has_new_packs {
             self.atlas.update(store, &mut apply);
-            let records = frames::records(&store.loaded, store.sections, &self.atlas);
-            (self.frame_count, self.frames) = (records.len(), Size::of(records.len() * 2, 1));
+            let records = frames::records(store, &self.atlas);
+            self.frames = Size::of(records.len() * 2, 1);
             self.frames.fill(Table::Frames, records.into_flattened(), &mut apply);
         }
         let has_new_vision = std::mem::replace(&mut self.vision, store.scheme.vision) != store.scheme.vision;
@@ -109,7 +109,7 @@ impl Mirror {
     /// What [`texture_bytes`](Self::texture_bytes) is for `pack` alone, with the default look.
     pub fn texture_bytes_of(pack: &Pack) -> u64 {
         let loaded = Loaded::new(pack);
-        let frames = Size::of(loaded.new_slots(None) * 2, 1);
+        let frames = Size::of(loaded.new_slots(None) * (1 + pack.catalog.mask_planes()) * 2, 1);
         bytes_of([
             Size::paged(loaded.atlas_words, Limits::WEBGL2),
             frames,
@@ -146,12 +146,13 @@ impl Mirror {
             cycling_len: sections.cycling as u32,
             page_height,
             inverse_page_height: 1.0 / page_height as f32,
-            frame_count: self.frame_count as u32,
+            frame_count: store.frames.len() as u32,
             simulates: self.vision.is_some().into(),
             vision: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(column),
             reduced_start: self.rows.spare_start as u32,
             reduced_chains: self.reduced.chain_count() as u32,
-            padding: [0; 2],
+            mask_planes: store.needs.masks() as u32,
+            padding: 0,
         }
     }
 }

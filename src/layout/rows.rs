@@ -57,8 +57,13 @@ impl Rows {
         let (sections, looks) = (store.sections, &store.looks);
         let is_all_stale = is_new || self.scheme_serial != store.scheme_serial;
         if is_new || (is_all_stale && (self.changes_fixed || !store.scheme.keeps_fixed())) {
-            let fixed = store.loaded.iter().flat_map(|loaded| &loaded.pack.catalog.fixed);
-            self.write(0, &Vec::from_iter(fixed.map(|&color| store.scheme.fixed_color(color))), apply);
+            let mut colors = Vec::with_capacity(sections.fixed);
+            for catalog in store.loaded.iter().map(|loaded| &loaded.pack.catalog) {
+                let (art, masks) = catalog.fixed.split_at(catalog.art_colors);
+                colors.extend(art.iter().map(|&color| store.scheme.fixed_color(color)));
+                colors.extend(masks);
+            }
+            self.write(0, &colors, apply);
         }
         let has_turned = !phases(store).eq(self.phases.iter().copied());
         if !is_all_stale && !has_turned && self.clock == looks.clock {

@@ -4,7 +4,7 @@ use super::{cull::MOST_LISTED, sprites::GROUP, store::Store, view::LISTED};
 
 macro_rules! lookup {
     () => {
-        concat!(frame_fields!(), include_str!("../../shaders/lookup.wgsl"))
+        concat!(frame_fields!(), include_str!("../../shaders/lookup.wgsl"), include_str!("../../shaders/mask.wgsl"))
     };
 }
 
@@ -63,6 +63,7 @@ pub struct Variant {
     pub(super) batch_tint: bool,
     pub(super) tints_mix_channels: bool,
     pub(super) links: bool,
+    pub(super) masks: usize,
     pub(super) cuts_out: bool,
     pub(super) placed: bool,
     pub(super) vision: bool,
@@ -120,12 +121,17 @@ impl Variant {
         if store.needs.has_links() {
             all.extend(all.clone().into_iter().map(|variant| Self { links: true, ..variant }));
         }
+        let unmasked = all.clone();
+        for masks in 1..=store.needs.masks() {
+            all.extend(unmasked.iter().map(|&variant| Self { masks, ..variant }));
+        }
         all
     }
 
     /// The names of its vertex and fragment functions.
     pub fn entry_points(self) -> [&'static str; 2] {
         match self.sampling {
+            _ if self.masks > 0 && self.sampling != Sampling::AllReduced => ["vertex_masked", "fragment_masked"],
             Sampling::Nearest if self.sprite_tints || self.batch_tint || self.links => {
                 ["vertex_tinted", "fragment_tinted"]
             }
@@ -149,6 +155,8 @@ impl Variant {
             ("SOME_REDUCED", matches!(self.sampling, Sampling::SomeReduced | Sampling::AllReduced)),
             ("ALL_REDUCED", self.sampling == Sampling::AllReduced),
             ("CUTS_OUT", self.cuts_out),
+            ("FIRST_MASK", self.masks > 0 && self.sampling != Sampling::AllReduced),
+            ("SECOND_MASK", self.masks > 1 && self.sampling != Sampling::AllReduced),
             ("PLACED", self.placed),
             ("SPRITE_TINTS", self.sprite_tints),
             ("BATCH_TINT", self.batch_tint),

@@ -45,6 +45,7 @@ pub(super) struct Art<'a> {
     pub pack: &'a Pack,
     /// The pack's, among those loaded.
     pub place: usize,
+    pub frame: &'a Frame,
     pub image: &'a IndexImage,
     pub flip: Flip,
 }
@@ -86,7 +87,15 @@ impl Store {
     /// and looks and encoded sprites carry over. On an error nothing changes.
     pub fn load(&mut self, pack: &Pack) -> Result<()> {
         let (mut loaded, older) = (Loaded::new(pack), self.place_of(pack.id()));
-        self.slots.check_room(loaded.new_slots(older.map(|place| &self.loaded[place])))?;
+        let new_slots = loaded.new_slots(older.map(|place| &self.loaded[place]));
+        self.slots.check_room(new_slots)?;
+        let planes = 1 + self.needs.masks().max(pack.catalog.mask_planes());
+        let most = self.limits.page_texels() / 2 / planes;
+        limits::check(
+            (self.slots.end() + new_slots).min(limits::LOADED_FRAMES),
+            most,
+            "frames beside masks on this device",
+        )?;
         let all = self.loaded.iter().filter(|other| other.id != pack.id()).chain([&loaded]);
         check_fit(self.limits, all.clone(), self.looks.rows.len())?;
         self.ranges.set(all.flat_map(|loaded| loaded.pack.palette().ranges()).map(Range::name))?;
@@ -186,9 +195,9 @@ impl Store {
     }
 
     pub(super) fn art(&self, slot: u32) -> Option<Art<'_>> {
-        let &(frame, place) = self.frames.get(slot as usize)?;
+        let &(ref frame, place) = self.frames.get(slot as usize)?;
         let (art, pack) = (frame.art?, &self.loaded[usize::from(place)].pack);
-        Some(Art { pack, place: place.into(), image: &pack.catalog.images[art.image as usize], flip: art.flip })
+        Some(Art { pack, place: place.into(), frame, image: &pack.catalog.images[art.image as usize], flip: art.flip })
     }
 
     /// One for each pack, under the scheme and at the time.
@@ -205,7 +214,8 @@ impl Store {
         self.sections = Sections::of(self.loaded.iter());
         self.needs =
             self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten().copied().fold(Needs::default(), Needs::with);
-        self.frames = vec![Default::default(); self.slots.end()];
+        let slots = self.loaded.iter().flat_map(|loaded| &loaded.slots).flatten();
+        self.frames = vec![Default::default(); slots.map(|slot| slot.number() as usize + 1).max().unwrap_or(0)];
         for (place, loaded) in self.loaded.iter().enumerate() {
             for (slot, frame) in loaded.frames() {
                 self.frames[slot.number() as usize] = (*frame, place as u16);

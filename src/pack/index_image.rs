@@ -66,10 +66,12 @@ impl IndexImage {
         self.area() * self.depth.stored_bytes()
     }
 
+    #[inline]
     pub fn texels<'a>(&self, pack: &'a Pack) -> &'a [u8] {
         &pack.texels[self.start as usize..][..self.byte_len()]
     }
 
+    #[inline]
     pub fn index(&self, pack: &Pack, [x, y]: [usize; 2]) -> usize {
         let (texels, at) = (self.texels(pack), x * usize::from(self.size[1]) + y);
         match self.depth {
@@ -99,11 +101,18 @@ impl IndexImage {
             .map(|(index, count)| (self.meaning(pack, index), count))
     }
 
+    #[inline]
     pub fn meaning(&self, pack: &Pack, index: usize) -> Meaning {
-        match pack.catalog.fixed[self.fixed.range()].get(index) {
-            Some(&color) => Meaning::Fixed(color),
-            None => Meaning::Shade(pack.catalog.row[self.swappable.range()][self.depth.capacity() - 1 - index]),
+        match self.row_place(index) {
+            Some(place) => Meaning::Shade(pack.catalog.row[place]),
+            None => Meaning::Fixed(pack.catalog.fixed[self.fixed.start as usize + index]),
         }
+    }
+
+    /// Where an index leads in [`Catalog::row`](super::Catalog::row), unless it is a fixed colour's.
+    #[inline]
+    pub fn row_place(&self, index: usize) -> Option<usize> {
+        (index >= self.fixed.len as usize).then(|| self.swappable.start as usize + self.depth.capacity() - 1 - index)
     }
 }
 
@@ -112,4 +121,22 @@ impl IndexImage {
 pub(crate) enum Meaning {
     Fixed(Color),
     Shade(Entry),
+}
+
+impl Meaning {
+    /// Its colour in the source art.
+    pub fn as_drawn(self, pack: &Pack) -> Color {
+        match self {
+            Self::Fixed(color) => color,
+            Self::Shade(entry) => pack.palette().source_color(entry).with_alpha(entry.alpha),
+        }
+    }
+
+    #[inline]
+    pub fn alpha(self) -> u8 {
+        match self {
+            Self::Fixed(color) => color.a,
+            Self::Shade(entry) => entry.alpha,
+        }
+    }
 }

@@ -4,6 +4,7 @@ mod animation;
 mod format;
 mod ids;
 mod index_image;
+mod mask;
 mod packs;
 mod row;
 mod sheet;
@@ -20,6 +21,9 @@ pub use animation::{Animation, Playback};
 pub use format::Compression;
 pub use ids::{AnimationId, FrameId, PackId, SheetId};
 pub(crate) use index_image::{Depth, IndexImage, Meaning, Span};
+#[cfg(feature = "convert")]
+pub(crate) use mask::luma;
+pub(crate) use mask::{Mask, Mix, Team};
 pub use packs::Packs;
 pub(crate) use row::{Link, Row};
 pub(crate) use sheet::{Flip, Placement};
@@ -48,6 +52,8 @@ pub(crate) struct Catalog {
     pub images: Vec<IndexImage>,
     /// The images' tables of fixed colours, end to end.
     pub fixed: Vec<Color>,
+    /// How many of those are the art's. The rest are the masks', which no scheme changes.
+    pub art_colors: usize,
     /// The images' tables of swappable entries, end to end.
     pub row: Vec<Entry>,
 }
@@ -60,7 +66,7 @@ pub struct PackInfo {
     pub sheets: usize,
     /// Pictures in those files.
     pub frames: usize,
-    /// Index images left after merging duplicate, mirrored and empty frames.
+    /// Index images, masks among them, left after merging duplicate, mirrored and empty frames.
     pub images: usize,
     /// How many of them take 4, 8 and 16 bits a texel.
     pub images_by_depth: [usize; 3],
@@ -171,6 +177,11 @@ impl Catalog {
         let Sheet { name, frames, .. } = self.sheet(id.sheet)?;
         let missing = || Error::Usage(format!("{name} has {} frames, so no frame {}", frames.len(), id.index));
         frames.get(id.index as usize).ok_or_else(missing)
+    }
+
+    /// The most masks that a frame has.
+    pub fn mask_planes(&self) -> usize {
+        self.sheets.iter().flat_map(|sheet| &sheet.frames).map(|frame| frame.masks().count()).max().unwrap_or(0)
     }
 
     pub fn frame_count(&self) -> usize {

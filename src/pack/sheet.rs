@@ -1,4 +1,5 @@
-use super::Animation;
+use super::{Animation, IndexImage, Mask, Meaning, Pack};
+use crate::limits;
 
 /// One source file: its frames and animations.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Frame {
     pub(crate) pivot: [i16; 2],
     /// `None` if every pixel is transparent.
     pub(crate) art: Option<Placement>,
+    /// In the order that they apply, with no gap before the last.
+    pub(crate) masks: [Option<Mask>; limits::MASKS],
 }
 
 /// Where in a frame its trimmed index image goes.
@@ -56,6 +59,34 @@ impl Flip {
     }
 }
 
+impl Placement {
+    /// The columns and rows of the frame that it covers.
+    pub fn area(self, pack: &Pack) -> [std::ops::Range<usize>; 2] {
+        let size = pack.catalog.images[self.image as usize].size;
+        [0, 1].map(|axis| self.offset[axis].into()..usize::from(self.offset[axis]) + usize::from(size[axis]))
+    }
+
+    /// Each pixel of the frame that it covers, column by column.
+    pub fn pixels(self, pack: &Pack) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let [columns, rows] = self.area(pack);
+        columns.flat_map(move |x| rows.clone().map(move |y| [x, y]))
+    }
+
+    /// Its image, and the index at a pixel of the frame, unless that lies outside it.
+    #[inline]
+    pub fn index_at(self, pack: &Pack, [x, y]: [usize; 2]) -> Option<(&IndexImage, usize)> {
+        let image = &pack.catalog.images[self.image as usize];
+        let size = image.size.map(usize::from);
+        let texel = [x.wrapping_sub(self.offset[0].into()), y.wrapping_sub(self.offset[1].into())];
+        (texel[0] < size[0] && texel[1] < size[1]).then(|| (image, image.index(pack, self.flip.apply(texel, size))))
+    }
+
+    #[inline]
+    pub fn meaning_at(self, pack: &Pack, pixel: [usize; 2]) -> Option<Meaning> {
+        self.index_at(pack, pixel).map(|(image, index)| image.meaning(pack, index))
+    }
+}
+
 impl Sheet {
     pub(crate) fn frame_ids(&self) -> usize {
         self.frames.len() + self.removed_frames
@@ -83,6 +114,11 @@ impl Sheet {
 }
 
 impl Frame {
+    #[inline]
+    pub(crate) fn masks(&self) -> impl Iterator<Item = Mask> + Clone + use<> {
+        self.masks.into_iter().flatten()
+    }
+
     /// Where its trimmed image starts in the sheet.
     pub(crate) fn corner_of(&self, art: Placement) -> [usize; 2] {
         [0, 1].map(|axis| self.position[axis] as usize + usize::from(art.offset[axis]))
@@ -96,6 +132,11 @@ impl Frame {
     /// Width and height in pixels, before trimming.
     pub fn size(&self) -> [u32; 2] {
         self.size.map(u32::from)
+    }
+
+    /// Whether a mask gives any of its pixels a team's colour.
+    pub fn is_masked(&self) -> bool {
+        self.masks[0].is_some()
     }
 
     /// The point that a sprite's position places, in pixels from the frame's top left corner.

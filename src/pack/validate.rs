@@ -1,6 +1,6 @@
 //! Checks on a pack from outside, so that nothing after them can index out of bounds.
 
-use super::{Catalog, Depth, Frame, IndexImage, Pack, Sheet};
+use super::{Catalog, Depth, Frame, IndexImage, Pack, Placement, Sheet};
 use crate::{Error, Result, limits, palette::Entry};
 
 pub(super) fn require(holds: bool, fault: &str) -> Result<()> {
@@ -16,6 +16,7 @@ impl Pack {
         let catalog = &*self.catalog;
         catalog.palette.validate()?;
         require(catalog.row.iter().all(|entry| catalog.has_shade(entry)), "an entry has no shade")?;
+        require(catalog.art_colors <= catalog.fixed.len(), "its masks have no colours")?;
         for image in &catalog.images {
             require(catalog.has_tables(image), "an image has no colour table")?;
             require(indices_fit(image, image.texels(self)), "an index has no colour")?;
@@ -53,11 +54,15 @@ impl Catalog {
     fn fits(&self, frame: &Frame, sheet: &Sheet) -> bool {
         (0..2).all(|axis| {
             let side = u64::from(frame.size[axis]);
-            let art_fits = frame.art.is_none_or(|art| {
-                let image = self.images.get(art.image as usize);
-                image.is_some_and(|image| u64::from(art.offset[axis]) + u64::from(image.size[axis]) <= side)
-            });
-            art_fits
+            // Only a mask must have a swappable entry, for its key shade.
+            let fits = |placement: Placement, least_entries: u32| {
+                self.images.get(placement.image as usize).is_some_and(|image| {
+                    u64::from(placement.offset[axis]) + u64::from(image.size[axis]) <= side
+                        && image.swappable.len >= least_entries
+                })
+            };
+            frame.art.is_none_or(|art| fits(art, 0))
+                && frame.masks().all(|mask| frame.art.is_some() && fits(mask.placement, 1))
                 && (1..=limits::IMAGE_SIDE as u64).contains(&side)
                 && u64::from(frame.position[axis]) + side <= sheet.size[axis].into()
         })

@@ -43,12 +43,19 @@ impl Appearance {
 
     /// The colour of each entry.
     pub(crate) fn row(&self, palette: &Palette, entries: &[Entry]) -> Vec<Color> {
+        let untinted = self.untinted_row(palette, entries).into_iter().zip(entries);
+        untinted.map(|(color, entry)| self.shade_color(color, palette.numbered(entry.range))).collect()
+    }
+
+    /// The same, before the tint and any simulation.
+    pub(crate) fn untinted_row(&self, palette: &Palette, entries: &[Entry]) -> Vec<Color> {
         let mut row = Vec::new();
         Colorist::new(palette, &self.scheme, self.seconds).extend(&mut row, entries, &self.look);
-        for (color, entry) in row.iter_mut().zip(entries) {
-            *color = self.scheme.seen(self.tint.apply(*color, Some(&palette.ranges[usize::from(entry.range)].name)));
-        }
         row
+    }
+
+    pub(crate) fn shade_color(&self, untinted: Color, range: &Range) -> Color {
+        self.scheme.seen(self.tint.apply(untinted, Some(&range.name)))
     }
 
     pub(crate) fn keeps_fixed(&self) -> bool {

@@ -95,6 +95,17 @@ impl Palette {
         (0..shades).map(move |shade| Entry { range: number as u16, home, shade, alpha: 255 })
     }
 
+    /// The range that an entry names.
+    #[inline]
+    pub(crate) fn numbered(&self, number: u16) -> &Range {
+        &self.ranges[usize::from(number)]
+    }
+
+    /// The opaque colour that an entry is drawn in.
+    pub(crate) fn source_color(&self, entry: Entry) -> Color {
+        self.numbered(entry.range).source().colors[usize::from(entry.shade)]
+    }
+
     pub(crate) fn range_number(&self, name: &str) -> Result<usize> {
         position("range", name, &self.ranges, |range| &range.name)
     }

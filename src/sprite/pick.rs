@@ -1,7 +1,7 @@
 use std::borrow::Borrow;
 
 use super::{Sprite, rotate};
-use crate::{Color, Pack, Packs, Range, pack::Meaning};
+use crate::{Color, Pack, Packs, Range, color::unit, pack::Meaning};
 
 /// A pixel of the art.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Pixel<'a> {
     pub color: Color,
     /// Its range and the number of its shade, unless it is fixed.
     pub shade: Option<(&'a Range, usize)>,
+    /// The range of the mask that is strongest there, if any, and its weight from 0 to 1.
+    pub mask: Option<(&'a Range, f32)>,
 }
 
 impl Packs {
@@ -38,25 +40,24 @@ impl Pack {
     /// The alpha of the sprite's art at a world point, before its look and opacity. It lets a
     /// game pick through soft shadows. An invisible sprite, or another pack's, gives 0.
     pub fn alpha_at(&self, sprite: &Sprite, point: [f32; 2]) -> u8 {
-        match self.meaning_at(sprite, point) {
-            Some(Meaning::Fixed(color)) => color.a,
-            Some(Meaning::Shade(entry)) => entry.alpha,
-            None => 0,
-        }
+        self.meaning_at(sprite, point).map_or(0, |(meaning, _)| meaning.alpha())
     }
 
     /// The pixel that a sprite shows at a world point, if any.
     pub fn pixel_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<Pixel<'_>> {
-        match self.meaning_at(sprite, point)? {
-            Meaning::Fixed(color) => (color.a > 0).then_some(Pixel { color, shade: None }),
-            Meaning::Shade(entry) => {
-                let (range, shade) = (&self.palette().ranges[usize::from(entry.range)], usize::from(entry.shade));
-                Some(Pixel { color: range.source().colors[shade].with_alpha(entry.alpha), shade: Some((range, shade)) })
-            }
-        }
+        let (meaning, at) = self.meaning_at(sprite, point).filter(|(meaning, _)| meaning.alpha() > 0)?;
+        let shade = match meaning {
+            Meaning::Fixed(_) => None,
+            Meaning::Shade(entry) => Some((self.palette().numbered(entry.range), usize::from(entry.shade))),
+        };
+        let weights = self.frame(sprite.frame).ok()?.masks().map(|mask| (mask.at(self, at).a, mask.key(self).range));
+        let mask = weights.filter(|&(weight, _)| weight > 0).max();
+        let mask = mask.map(|(weight, range)| (self.palette().numbered(range), unit(weight)));
+        Some(Pixel { color: meaning.as_drawn(self), shade, mask })
     }
 
-    fn meaning_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<Meaning> {
+    /// With the pixel of the frame.
+    fn meaning_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<(Meaning, [usize; 2])> {
         let frame = self.frame(sprite.frame).ok().filter(|_| sprite.opacity > 0)?;
         let pivot = if sprite.has_pivot { sprite.pivot } else { frame.pivot() };
         let mut offset = [0, 1].map(|axis| point[axis] - sprite.position[axis]);
@@ -69,14 +70,8 @@ impl Pack {
             (0.0..size[axis] as f32).contains(&at).then_some(at as usize)
         };
         let pixel = sprite.flip.apply([inside(0)?, inside(1)?], size);
-
-        let art = frame.art?;
-        let image = &self.catalog.images[art.image as usize];
-        let trimmed = |axis: usize| {
-            let kept = (sprite.crop[axis]..sprite.crop[axis + 2]).contains(&(pixel[axis] as u16));
-            pixel[axis].checked_sub(art.offset[axis].into()).filter(|&at| kept && at < image.size[axis].into())
-        };
-        let texel = art.flip.apply([trimmed(0)?, trimmed(1)?], image.size.map(usize::from));
-        Some(image.meaning(self, image.index(self, texel)))
+        let is_kept = |axis: usize| (sprite.crop[axis]..sprite.crop[axis + 2]).contains(&(pixel[axis] as u16));
+        let meaning = frame.art.filter(|_| is_kept(0) && is_kept(1))?.meaning_at(self, pixel)?;
+        Some((meaning, pixel))
     }
 }

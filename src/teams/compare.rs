@@ -45,11 +45,20 @@ pub fn compare(teams: &[Vec<Color>], weights: &[f32]) -> Vec<Pair> {
 }
 
 /// [`compare`] for the ramps of one of a pack's ranges, as `scheme` shows them, with each shade
-/// weighed by [`Pack::shade_weights`]. A pair's teams are places in [`Range::ramps`](crate::Range::ramps).
+/// weighed by [`Pack::shade_weights`]. Masked art counts with its shading. A pair's teams are places in [`Range::ramps`](crate::Range::ramps).
 pub fn compare_ramps(pack: &Pack, range: &str, scheme: &Scheme) -> Result<Vec<Pair>> {
     limits::check(pack.palette().range(range)?.ramps().len(), limits::COMPARED_RAMPS, "ramps to compare")?;
-    let (weights, range) = (pack.shade_weights(range)?, pack.palette().range(range)?);
-    let ramps: Vec<_> = range.choices().map(|ramp| pack.palette().colors(&ramp, scheme)).collect::<Result<_>>()?;
+    let (palette, number) = (pack.palette(), pack.palette().range_number(range)? as u16);
+    let (range, tones) = (palette.numbered(number), pack.masked_tones(number));
+    let mut weights = if tones.is_empty() { pack.shade_weights(range.name())? } else { pack.shade_counts(number) };
+    weights.extend(tones.iter().map(|tone| tone.pixels as f32));
+    let mut ramps = Vec::new();
+    for choice in range.choices() {
+        let mut colors = palette.colors(&choice, scheme)?;
+        let key = colors[range.key()];
+        colors.extend(tones.iter().map(|tone| tone.in_team(key)));
+        ramps.push(colors);
+    }
     let (numbers, mut pairs) = (Vec::from_iter(range.teams().map(|(number, _)| number)), compare(&ramps, &weights));
     pairs.iter_mut().for_each(|pair| pair.teams = pair.teams.map(|team| numbers[team]));
     Ok(pairs)

@@ -18,6 +18,7 @@ mod json_sheets;
 mod layout;
 mod learn;
 mod manifest;
+mod masks;
 mod outputs;
 mod pack;
 mod palette_files;

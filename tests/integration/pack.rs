@@ -56,7 +56,7 @@ fn every_truncation_and_flipped_bit_is_refused() {
         damaged[bit / 8] ^= 1 << (bit % 8);
         assert_fails(Pack::from_bytes(&damaged), &["pack"]);
     }
-    assert_fails(Pack::from_bytes(&[&bytes[..8], &[7, 0, 0, 0], &bytes[12..]].concat()), &["version 7", "version 1"]);
+    assert_fails(Pack::from_bytes(&[&bytes[..8], &[7, 0, 0, 0], &bytes[12..]].concat()), &["version 7", "version 2"]);
 }
 
 /// The file around three sections, as `docs/pack-format.md` has it.
@@ -65,7 +65,7 @@ fn sealed(sections: &[(u32, Vec<u8>)]) -> Vec<u8> {
     for (len, compressed) in sections {
         body.extend([&len.to_le_bytes(), &(compressed.len() as u32).to_le_bytes(), &compressed[..]].concat());
     }
-    [b"PALSWAP\0\x01\0\0\0", &crc32fast::hash(&body).to_le_bytes()[..], &body].concat()
+    [b"PALSWAP\0\x02\0\0\0", &crc32fast::hash(&body).to_le_bytes()[..], &body].concat()
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod features;
 mod frame;
 mod games;
 mod load;
+mod masks;
 mod peer;
 mod race;
 mod scale;
@@ -16,12 +17,13 @@ use games::Game;
 
 pub fn run(arguments: Vec<String>) {
     type Section = fn(&[Game]);
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 11] = [
         ("sizes", sizes::run),
         ("convert", convert::run),
         ("load", load::run),
         ("swap", swap::run),
         ("scenes", scenes::run),
+        ("masks", masks::run),
         ("frame", |_| frame::run()),
         ("prepare", features::prepare),
         ("runtime", features::runtime),

@@ -25,7 +25,7 @@ pub struct Check {
     /// Fail if two teams are nearer than this in CAM02-UCS. Without it, pairs under 10 are named
     #[arg(long, value_name = "DISTANCE")]
     threshold: Option<f32>,
-    /// Write a picture of each sheet that has stray pixels, with those in magenta
+    /// Write a picture of each sheet that has stray pixels or a mask, with those in magenta
     #[arg(long, value_name = "DIR")]
     mark: Option<PathBuf>,
     /// Print JSON

@@ -93,6 +93,24 @@ impl Finder {
         Err(Error::Input(format!("no file matches `{pattern}`; `folder/**/*.png` takes every PNG below a folder")))
     }
 
+    /// The files that a pattern matches from the folder of `file`. `{stem}` in it is that file's name with no extension.
+    pub fn near(&mut self, file: &Found, pattern: &str) -> Result<Vec<Found>> {
+        let (folder, name) = file.name.split_at(file.name.rfind('/').map_or(0, |slash| slash + 1));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let pattern = pattern.replace("{stem}", &glob::Pattern::escape(stem));
+        let parts: Vec<_> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let start = Found { name: folder.into(), path: paths::folder_of(&file.path).into(), by_wildcard: false };
+        let mut found = Vec::new();
+        self.walk(&start, &parts, &mut found)?;
+        if found.is_empty() {
+            // One may yet be added.
+            let folders = start.path.join(&pattern);
+            self.inputs.extend(folders.ancestors().map(|folder| folder.join(".")).find(|folder| folder.is_dir()));
+        }
+        found.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(found)
+    }
+
     /// The one file at `path`.
     pub fn file(&mut self, path: &str) -> Result<PathBuf> {
         match <[Found; 1]>::try_from(self.require(path)?) {

@@ -42,6 +42,19 @@ pub fn route(folder: &Path, file: &Path) -> String {
     "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }
 
+/// A portable path with each `folder/..` taken out, so that two ways to one file compare equal.
+pub fn direct(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        if part == ".." && parts.last().is_some_and(|&last| last != "..") {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
 /// The absolute path with its links followed, as far as it exists.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Color, Pack, PackId, Palette, Result, Sheet, limits, memory,
-    pack::{Catalog, Depth, Flip, IndexImage, Meaning, Placement, Transpose},
+    pack::{Catalog, Depth, Flip, IndexImage, Mask, Meaning, Placement, Transpose},
     palette::Entry,
 };
 
@@ -25,40 +25,45 @@ struct Layout {
     swappable: Share,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Art,
+    Mask,
+}
+
 /// Takes sheets in order, some at a time, so that it can work while later ones are decoded and
 /// the memory of earlier ones is used again.
 pub(in crate::convert) struct Assembler {
     sheets: Vec<Sheet>,
     /// Each image's size and tables.
-    images: Vec<([u16; 2], Layout)>,
+    images: Vec<([u16; 2], Kind, Layout)>,
     /// The number of each image, and how the first frame that showed it was turned.
     by_digest: HashMap<u128, (u32, Flip)>,
-    fixed: Tables<Color>,
+    /// By kind.
+    fixed: [Tables<Color>; 2],
     row: Tables<Entry>,
     texels: Vec<u8>,
 }
 
 impl Assembler {
     pub fn new() -> Self {
-        let (fixed, row) = (Tables::new(1), Tables::new(32));
+        let (fixed, row) = ([Tables::new(1), Tables::new(4)], Tables::new(32));
         Self { sheets: Vec::new(), images: Vec::new(), by_digest: HashMap::default(), fixed, row, texels: Vec::new() }
     }
 
     pub fn add(&mut self, sheets: &[IndexedSheet]) -> Result<()> {
         let mut new = Vec::new();
-        for IndexedSheet { sheet, frames, .. } in sheets {
+        for IndexedSheet { sheet, frames, masks, .. } in sheets {
             let mut sheet = sheet.clone();
             for (frame, indexed) in sheet.frames.iter_mut().zip(frames) {
-                let Some(IndexedFrame { trimmed, meanings, digest }) = indexed else { continue };
-                let (offset, flip) = (trimmed.offset, trimmed.flip);
-                let &mut (image, first_flip) = self.by_digest.entry(*digest).or_insert_with(|| {
-                    let (layout, indices) = number(meanings, &mut self.fixed, &mut self.row);
-                    self.images.push((trimmed.size, layout));
-                    new.push((trimmed, indices));
-                    (self.images.len() as u32 - 1, flip)
-                });
-                // An image is stored the way its first frame shows it, like that frame's neighbours.
-                frame.art = Some(Placement { image, offset, flip: Flip(flip.0 ^ first_flip.0) });
+                frame.art = indexed.as_ref().map(|indexed| self.place(indexed, Kind::Art, &mut new));
+            }
+            for (mix, frames) in masks {
+                for (frame, indexed) in sheet.frames.iter_mut().zip(frames) {
+                    let Some(indexed) = indexed else { continue };
+                    let mask = Mask { placement: self.place(indexed, Kind::Mask, &mut new), mix: *mix };
+                    frame.masks[frame.masks().count()] = Some(mask);
+                }
             }
             self.sheets.push(sheet);
         }
@@ -74,19 +79,37 @@ impl Assembler {
         Ok(())
     }
 
+    /// Finds a frame's image. One that is new joins `new`, with its final indices.
+    fn place<'a>(&mut self, frame: &'a IndexedFrame, kind: Kind, new: &mut Vec<(&'a Trimmed, Vec<u16>)>) -> Placement {
+        let IndexedFrame { trimmed, meanings, digest } = frame;
+        let &mut (image, first_flip) = self.by_digest.entry(*digest).or_insert_with(|| {
+            let (layout, indices) = number(meanings, &mut self.fixed[kind as usize], &mut self.row);
+            self.images.push((trimmed.size, kind, layout));
+            new.push((trimmed, indices));
+            (self.images.len() as u32 - 1, trimmed.flip)
+        });
+        // An image is stored the way its first frame shows it, like that frame's neighbours.
+        Placement { image, offset: trimmed.offset, flip: Flip(trimmed.flip.0 ^ first_flip.0) }
+    }
+
     pub fn finish(self, palette: Palette) -> Result<Pack> {
-        let Self { sheets, images, fixed, row, mut texels, .. } = self;
-        limits::check(fixed.len() + row.len(), limits::PALETTE_ENTRIES, "palette entries in a pack")?;
-        let ((fixed, fixed_span), (row, row_span)) = (fixed.finish(), row.finish());
+        let Self { sheets, images, fixed: [art, masks], row, mut texels, .. } = self;
+        limits::check(art.len() + masks.len() + row.len(), limits::PALETTE_ENTRIES, "palette entries in a pack")?;
+        let ((mut fixed, art_span), (row, row_span)) = (art.finish(0), row.finish(0));
+        let art_colors = fixed.len();
+        let (mask_colors, mask_span) = masks.finish(art_colors);
+        fixed.extend(mask_colors);
+
         let mut start = 0;
-        let image = |(size, Layout { depth, fixed, swappable })| {
-            let image = IndexImage { size, depth, start, fixed: fixed_span(fixed), swappable: row_span(swappable) };
+        let image = |(size, kind, Layout { depth, fixed, swappable })| {
+            let fixed = if kind == Kind::Art { art_span(fixed) } else { mask_span(fixed) };
+            let image = IndexImage { size, depth, start, fixed, swappable: row_span(swappable) };
             start += image.byte_len() as u32;
             image
         };
         let images = images.into_iter().map(image).collect();
         texels.shrink_to_fit();
-        Pack::identified(Catalog { id: PackId(0), palette, sheets, images, fixed, row }, texels)
+        Pack::identified(Catalog { id: PackId(0), palette, sheets, images, fixed, art_colors, row }, texels)
     }
 }
 

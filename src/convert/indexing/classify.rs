@@ -7,11 +7,13 @@ use crate::{
     Color, Error, Result,
     color::oklab,
     convert::{input::Art, options::SheetOptions},
+    limits,
     pack::Meaning,
     palette::{Entry, Paint},
 };
 
 /// The palette as one `[[sheets]]` entry sees it.
+#[derive(Clone)]
 pub(in crate::convert) struct Classifier<'a> {
     shades: &'a Shades<'a>,
     /// The numbers of the ranges that apply, in order.
@@ -22,6 +24,7 @@ pub(in crate::convert) struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     pub fn new(shades: &'a Shades<'a>, options: &SheetOptions) -> Result<Self> {
+        limits::check(options.masks.len(), limits::MASKS, "masks on a sheet")?;
         let mut homes = Vec::new();
         for choice in options.look.choices() {
             let range = shades.range_number(&choice.range)?;
@@ -38,6 +41,20 @@ impl<'a> Classifier<'a> {
         applying.sort_by_key(|numbers| numbers.start);
         applying.dedup();
         Ok(Self { shades, applying, homes })
+    }
+
+    /// Stops matching a range's shades by colour, since a mask decides for it. Gives its key shade.
+    pub(super) fn mask(&mut self, range: &str) -> Result<Entry> {
+        let range = self.shades.range_number(range)?;
+        let around =
+            |numbers: &Range<u16>| [numbers.start..numbers.end.min(range), numbers.start.max(range + 1)..numbers.end];
+        self.applying = self.applying.iter().flat_map(around).filter(|numbers| !numbers.is_empty()).collect();
+        Ok(self.entry((range, self.range(range).key), 255))
+    }
+
+    fn entry(&self, (range, shade): Shade, alpha: u8) -> Entry {
+        let chosen = self.homes.iter().find(|&&(chosen, _)| chosen == range);
+        Entry { range, home: chosen.map_or(self.range(range).source, |&(_, home)| home), shade, alpha }
     }
 
     #[inline]
@@ -59,11 +76,7 @@ impl<'a> Classifier<'a> {
         };
         match claims {
             [None, _] => Ok(Meaning::Fixed(color)),
-            [Some((range, shade)), None] => {
-                let chosen = self.homes.iter().find(|&&(chosen, _)| chosen == range);
-                let home = chosen.map_or(self.range(range).source, |&(_, home)| home);
-                Ok(Meaning::Shade(Entry { range, home, shade, alpha: pixel.a }))
-            }
+            [Some(shade), None] => Ok(Meaning::Shade(self.entry(shade, pixel.a))),
             [Some(first), Some(second)] => Err(self.conflict(color, [first, second])),
         }
     }

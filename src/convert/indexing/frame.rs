@@ -1,7 +1,7 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::indexer::Trimmed;
-use crate::{Color, pack::Meaning, palette::Entry};
+use crate::{Color, Result, limits, pack::Meaning, palette::Entry};
 
 pub(super) struct IndexedFrame {
     pub trimmed: Trimmed,
@@ -12,6 +12,17 @@ pub(super) struct IndexedFrame {
 }
 
 impl IndexedFrame {
+    /// The key shade takes one more index, which no texel has.
+    pub fn of_mask(mut trimmed: Trimmed, key: Entry) -> Result<Self> {
+        limits::check(trimmed.colors.len() + 1, limits::FRAME_COLORS, "colours in a frame")?;
+        let meanings = trimmed.colors.iter().map(|&color| Meaning::Fixed(color)).chain([Meaning::Shade(key)]).collect();
+        if trimmed.colors.len() == 256 {
+            trimmed.widen()?;
+        }
+        trimmed.colors.push(Color::CLEAR);
+        Ok(Self::new(trimmed, meanings))
+    }
+
     pub fn new(trimmed: Trimmed, meanings: Vec<Meaning>) -> Self {
         let numbers = |meaning: &Meaning| match *meaning {
             Meaning::Fixed(Color { r, g, b, a }) => {

@@ -29,6 +29,14 @@ impl Trimmed {
         self.colors.len() > 256
     }
 
+    /// Gives each index a second byte.
+    pub fn widen(&mut self) -> Result<()> {
+        let mut wide = memory::reserved(self.indices.capacity() * 2)?;
+        wide.extend(self.indices.iter().flat_map(|&index| [index, 0]));
+        self.indices = wide;
+        Ok(())
+    }
+
     pub fn index(&self, at: usize) -> usize {
         if self.is_wide() { u16::from_le_bytes(self.indices.as_chunks().0[at]).into() } else { self.indices[at].into() }
     }
@@ -99,9 +107,7 @@ impl Indexer {
             return Ok(());
         }
         if !was_wide {
-            let mut wide = memory::reserved(trimmed.indices.capacity() * 2)?;
-            wide.extend(trimmed.indices.iter().flat_map(|&index| [index, 0]));
-            trimmed.indices = wide;
+            trimmed.widen()?;
         }
         trimmed.indices.extend(self.row.iter().flat_map(|index| index.to_le_bytes()));
         Ok(())

@@ -17,5 +17,5 @@ pub(super) use classify::Classifier;
 pub(super) use shades::Shades;
 pub(super) use sheet::{IndexedSheet, index_sheet};
 pub use strays::{Stray, StrayReport};
-pub(super) use strays::{mark, warning};
+pub(super) use strays::{mark, mark_masks, warning};
 pub(super) use totals::Totals;

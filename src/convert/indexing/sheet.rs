@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::{
@@ -11,9 +13,11 @@ use crate::{
     Frame, Result, Sheet,
     convert::{
         input::{Art, Bands, Cell, likely_key},
+        mask,
         options::SheetOptions,
         warning::Concern,
     },
+    pack::Mix,
 };
 
 /// From this many pixels on, the frames of one band are shared among the threads.
@@ -24,6 +28,8 @@ pub(in crate::convert) struct IndexedSheet {
     pub(super) sheet: Sheet,
     /// `None` for each that is empty.
     pub(super) frames: Vec<Option<IndexedFrame>>,
+    /// Each mask, likewise.
+    pub(super) masks: Vec<(Mix, Vec<Option<IndexedFrame>>)>,
     /// It does not yet name the file.
     pub strays: Option<StrayReport>,
     pub concerns: Vec<Concern>,
@@ -37,6 +43,10 @@ pub(in crate::convert) fn index_sheet(
     totals: &Totals,
 ) -> Result<IndexedSheet> {
     let size = bands.size();
+    let planes = if options.masks.is_empty() { Vec::new() } else { mask::planes(bands.art.to_mut(), &options.masks)? };
+    let mut classifier = Cow::Borrowed(classifier);
+    let keys: Vec<_> = planes.iter().map(|plane| classifier.to_mut().mask(plane.range)).collect::<Result<_>>()?;
+    let classifier = &*classifier;
     let cells = slice::cells(&bands.art, size, options, totals)?;
     let key =
         options.transparent.is_none().then(|| likely_key(&bands.art)).flatten().filter(|&key| classifier.is_fixed(key));
@@ -66,12 +76,23 @@ pub(in crate::convert) fn index_sheet(
         outcomes.into_iter().try_for_each(|outcome| outcome.map(|frame| frames.push(frame)))?;
     }
     let art = &*bands.art;
-    let (strays, mut concerns) = (strays::find(art, &cells, &frames, classifier), concerns(art, &frames, classifier)?);
+    // Painted art has every colour, so none of them is a stray.
+    let strays = planes.is_empty().then(|| strays::find(art, &cells, &frames, classifier)).flatten();
+    let mut concerns = concerns(art, &frames, classifier)?;
+    let mut masks = Vec::new();
+    for (plane, key) in planes.iter().zip(keys) {
+        let index = |cell: &Cell| {
+            let trimmed = indexer::index(&plane.image, cell.position, cell.size, totals)?;
+            trimmed.map(|trimmed| IndexedFrame::of_mask(trimmed, key)).transpose()
+        };
+        let frames: Vec<_> = cells.iter().map(index).collect::<Result<_>>().map_err(|error| error.about("its mask"))?;
+        masks.push((plane.mix, frames));
+    }
     concerns.extend(key.map(|key| Concern::ColorKey { key }));
 
     let frame = |cell: &Cell| {
         let pivot = slice::half_pixels(options.pivot.or(cell.pivot).unwrap_or_default())?;
-        Ok(Frame { position: cell.position, size: cell.size.map(|side| side as u16), pivot, art: None })
+        Ok(Frame { position: cell.position, size: cell.size.map(|side| side as u16), pivot, ..Frame::default() })
     };
     let sheet = Sheet {
         name: name.into(),
@@ -81,7 +102,7 @@ pub(in crate::convert) fn index_sheet(
         animations: slice::animations(name, art, options, cells.len())?,
         removed_frames: 0,
     };
-    Ok(IndexedSheet { sheet, frames, strays, concerns })
+    Ok(IndexedSheet { sheet, frames, masks, strays, concerns })
 }
 
 fn concerns(art: &Art, frames: &[Option<IndexedFrame>], classifier: &Classifier<'_>) -> Result<Vec<Concern>> {

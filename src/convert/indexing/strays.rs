@@ -7,13 +7,18 @@ use serde::Serialize;
 use super::{classify::Classifier, frame::IndexedFrame};
 use crate::{
     Color, Image,
-    convert::input::{Art, Cell},
+    convert::{
+        input::{Art, Cell},
+        mask::Plane,
+    },
     pack::Meaning,
 };
 
 /// How many colours a report lists for one file, and a warning for all.
 const LISTED: usize = 16;
 const WARNED: usize = 3;
+
+const MARKS: [Color; 2] = [Color::hex(0xff00ff), Color::hex(0x00ffff)];
 
 const PROFILE: &str = "has a colour profile or gamma. Stored values are matched as they are, so export it again \
                        without converting its colours";
@@ -140,10 +145,25 @@ pub(in crate::convert) fn mark(mut art: Art, classifier: &Classifier<'_>) -> Opt
     let is_stray = |pixel| matches!(classifier.meaning(&art, pixel), Ok(Meaning::Fixed(color)) if classifier.is_stray(&art, color));
     picture.pixels().iter().find(|&&pixel| is_stray(pixel))?;
     for pixel in picture.pixels_mut() {
-        let dimmed = art.color(*pixel).faded(80).over(Color::hex(0x202020));
-        *pixel = if is_stray(*pixel) { Color::hex(0xff00ff) } else { dimmed };
+        let dimmed = dimmed(art.color(*pixel));
+        *pixel = if is_stray(*pixel) { MARKS[0] } else { dimmed };
     }
     Some(picture)
+}
+
+/// The sheet dimmed, with its masks over it.
+pub(in crate::convert) fn mark_masks(mut art: Art, planes: &[Plane<'_>]) -> Image {
+    art.look_up_slots();
+    art.image.pixels_mut().iter_mut().for_each(|pixel| *pixel = dimmed(*pixel));
+    for (plane, mark) in planes.iter().zip(MARKS) {
+        let pairs = art.image.pixels_mut().iter_mut().zip(plane.image.pixels());
+        pairs.for_each(|(pixel, texel)| *pixel = mark.with_alpha(texel.a).over(*pixel));
+    }
+    art.image
+}
+
+fn dimmed(color: Color) -> Color {
+    color.faded(80).over(Color::hex(0x202020))
 }
 
 fn count(number: u64, thing: &str) -> String {

@@ -79,9 +79,9 @@ impl<T: Copy + Eq + Hash> Tables<T> {
         (Share { table: *number, len: places.iter().max().map_or(0, |&last| usize::from(last) + 1) }, places)
     }
 
-    /// The tables end to end, and what finds a share among them.
-    pub fn finish(self) -> (Vec<T>, impl Fn(Share) -> Span) {
-        let mut end = 0;
+    /// The tables end to end, and what finds a share among them once `start` items are put in front.
+    pub fn finish(self, start: usize) -> (Vec<T>, impl Fn(Share) -> Span) {
+        let mut end = start;
         let starts: Vec<_> = self
             .tables
             .iter()

@@ -25,6 +25,7 @@ pub fn entries(sheets: &[Sheet], others: &[(&Found, &str)]) -> String {
             (false, None) => String::new(),
         };
         keys.extend(sheet.key.map(|key| format!("transparent = \"{key}\"\n")));
+        keys.extend(sheet.mask.iter().map(|mask| format!("mask = {mask}\n")));
         by_keys.entry(keys).or_default().push(&sheet.file);
     }
     // Files that need no keys get the wildcards, which also take new art.
@@ -68,9 +69,9 @@ fn in_sequences(sheets: &[Sheet]) -> BTreeSet<&String> {
         let span = numbers.last().zip(numbers.first()).map_or(0, |(last, first)| last - first);
         run.len() >= SHORTEST_SEQUENCE
             && span == run.len() as u64 - 1
-            && run
-                .iter()
-                .all(|(_, sheet)| sheet.still.is_some() && (sheet.still, sheet.key) == (first.still, first.key))
+            && run.iter().all(|(_, sheet)| {
+                sheet.still.is_some() && (sheet.still, sheet.key, &sheet.mask) == (first.still, first.key, &first.mask)
+            })
             && run.iter().filter(|(_, sheet)| sheet.grid.is_some()).count() * 2 < run.len()
     };
     // Tiles and icons are numbered too. And a sequence must not bake to the same file as another sheet.

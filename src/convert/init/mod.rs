@@ -2,6 +2,7 @@
 
 mod copies;
 mod entries;
+mod masks;
 mod run;
 mod scan;
 

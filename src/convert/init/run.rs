@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::{
     copies::learn_commands,
     entries::entries,
+    masks::{self, pair_masks},
     scan::{Scan, scan},
 };
 use crate::{
@@ -37,11 +38,11 @@ pub fn init(folder: impl AsRef<Path>) -> Result<PathBuf> {
 }
 
 /// Scans `folder` and writes a commented `palswap.toml` there, which builds. It finds atlases, grids,
-/// sequences and colour keys. It never replaces a manifest.
+/// sequences, masks and colour keys. It never replaces a manifest.
 pub fn start(folder: impl AsRef<Path>) -> Result<Started> {
     let path = folder.as_ref().join("palswap.toml");
     refuse_existing(&path)?;
-    let Scan { sheets, pages, left_out } = scan(Finder::beside(&path).matches("**")?)?;
+    let Scan { mut sheets, pages, left_out } = scan(Finder::beside(&path).matches("**")?)?;
     if sheets.is_empty() {
         let likeliest = left_out.iter().max_by_key(|(file, _)| is_picture(&file.path));
         let cause = likeliest.map(|(file, reason)| format!(" ({}: {reason})", file.name));
@@ -50,10 +51,13 @@ pub fn start(folder: impl AsRef<Path>) -> Result<Started> {
             cause.unwrap_or_default()
         )));
     }
+    pair_masks(&mut sheets);
     let others = left_out.iter().map(|(file, reason)| (file, reason.as_str()));
     let entries =
         entries(&sheets, &Vec::from_iter(others.chain(pages.iter().map(|file| (file, "the image of an atlas")))));
 
+    let entries =
+        if sheets.iter().any(|sheet| sheet.mask.is_some()) { masks::RANGE.to_owned() + &entries } else { entries };
     let finder = &mut Finder::beside(&path);
     let manifest = Manifest::parse(&path, &entries, finder)?;
     let pack = Converter::of(&manifest, manifest.sheets(finder)?, finder).run()?.pack;

@@ -15,7 +15,7 @@ use crate::{
         indexing::{Classifier, Shades, Totals, index_sheet},
         input::{self, Bands, Transparent, has_extension, likely_key},
         options::SheetOptions,
-        source::{Origin, Source},
+        sheet_file::SheetFile,
     },
 };
 
@@ -26,6 +26,8 @@ pub struct Sheet {
     pub still: Option<[u32; 2]>,
     pub key: Option<Color>,
     pub grid: Option<Grid>,
+    /// The value of its `mask` key.
+    pub mask: Option<String>,
 }
 
 pub struct Scan {
@@ -80,7 +82,7 @@ fn examine(file: &Found, classifier: &Classifier<'_>, room: &Room<'_>) -> Result
     if !input::is_picture(&file.path) && !input::is_atlas(&file.path) {
         return Err(Fault::input("not a kind of art that palswap reads"));
     }
-    let source = Source { name: file.name.clone(), origin: Origin::File(file.clone()), options: 0 };
+    let source = SheetFile::unmasked(file.clone());
     let whole =
         source.open(&SheetOptions::default(), false, room)?.ok_or_else(|| Fault::input("palswap generated it"))?;
     let key = likely_key(&whole.art);
@@ -95,5 +97,5 @@ fn examine(file: &Found, classifier: &Classifier<'_>, room: &Room<'_>) -> Result
         classifier,
         &Totals::default(),
     )?;
-    Ok(Sheet { file: file.clone(), still, key, grid })
+    Ok(Sheet { file: file.clone(), still, key, grid, mask: None })
 }

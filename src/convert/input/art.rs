@@ -26,6 +26,8 @@ pub(in crate::convert) struct Art {
     pub animations: Vec<Animation>,
     /// The palette of indexed art whose slots were asked for. Each pixel then holds its slot as red.
     pub slots: Option<Vec<Color>>,
+    /// The picture in each of its mask files, in the order of its options.
+    pub masks: [Option<Image>; limits::MASKS],
     pub has_profile: bool,
     /// How many layers were flattened into the image.
     pub layers: usize,
@@ -134,6 +136,7 @@ impl From<Image> for Art {
             frame_names: Vec::new(),
             animations: Vec::new(),
             slots: None,
+            masks: Default::default(),
             has_profile: false,
             layers: 1,
             concerns: Vec::new(),
@@ -171,6 +174,11 @@ pub(in crate::convert) fn check_size([width, height]: [u32; 2]) -> Result<()> {
     limits::check(width.max(height) as usize, limits::IMAGE_SIDE, "pixels a side")
 }
 
-pub(super) fn rgba_bytes([width, height]: [u32; 2]) -> usize {
+pub(in crate::convert) fn rgba_bytes([width, height]: [u32; 2]) -> usize {
     width as usize * height as usize * 4
+}
+
+pub(in crate::convert) fn check_same_size(sheet: &Image, mask: &Image) -> Result<()> {
+    let [wanted, found] = [sheet, mask].map(|image| format!("{}x{}", image.width(), image.height()));
+    if wanted == found { Ok(()) } else { Err(Error::Input(format!("it is {found}, but the sheet is {wanted}"))) }
 }

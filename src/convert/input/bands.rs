@@ -31,7 +31,13 @@ impl<'a> Bands<'a> {
         room: &Room<'_>,
     ) -> Result<Self, Fault> {
         let has_clear_slot = matches!(options.transparent, Some(Transparent::Slot(_)));
-        let mode = if options.indexed || has_clear_slot { Mode::Slots } else { Mode::Exact };
+        let mode = match options.masks.is_empty() {
+            _ if options.indexed || has_clear_slot => Mode::Slots,
+            true => Mode::Exact,
+            // A mask needs no exact colours.
+            false => Mode::Lossy,
+        };
+        let may_split = may_split && options.masks.is_empty();
         let grid = options.whole_grid().filter(|grid| may_split && !grid.has_gaps() && !has_clear_slot);
         let (art, rest) = open(path, bytes, mode, grid.map(|grid| grid.0[1].size), room)?;
         let mut bands = Self { rest, ..Self::whole(Cow::Owned(art), options.transparent) };

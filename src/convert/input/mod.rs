@@ -21,12 +21,12 @@ mod timeline;
 mod transparent;
 mod webp;
 
-pub(super) use art::{Art, Cell, Mode, check_size};
+pub(super) use art::{Art, Cell, Mode, check_same_size, check_size, rgba_bytes};
 pub(super) use atlas::{describe as describe_as_json, images_of, is_atlas};
 pub(super) use bands::Bands;
 pub(super) use decode::has_extension;
 pub use open::read_image;
-pub(super) use open::{files_of, is_generated, is_passed_over, is_picture, read, read_with_frames_of};
+pub(super) use open::{files_of, is_generated, is_passed_over, is_picture, read, read_mask, read_with_frames_of};
 pub use palette_file::read_palette;
 pub(super) use palette_file::read_slots;
 pub(super) use sequence::{join, sheet_of};

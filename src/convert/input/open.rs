@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    art::{Art, Mode},
+    art::{Art, Mode, check_same_size},
     atlas,
     decode::{decode, has_extension},
     png::Rows,
@@ -71,4 +71,16 @@ pub(in crate::convert) fn is_passed_over(file: &Found) -> bool {
 pub(in crate::convert) fn is_generated(path: &Path, bytes: &[u8]) -> bool {
     // Other pictures are spared the search for a stamp.
     (stamp::is_png(bytes) || !is_picture(path)) && stamp::is_intact(bytes)
+}
+
+/// The mask at `path`, laid out as the art of the file at `sheet` is.
+pub(in crate::convert) fn read_mask(path: &Path, sheet: &Path, room: &Room<'_>) -> Result<Image, Fault> {
+    if !atlas::is_atlas(sheet) || atlas::is_atlas(path) {
+        return Ok(read(path, Mode::Lossy, room)?.image);
+    }
+    let [page] = &atlas::images_of(sheet)[..] else {
+        return Err(Fault::input("one picture cannot mask an atlas of several pages; give it an atlas of masks"));
+    };
+    check_same_size(&read(page, Mode::Lossy, room)?.image, &read(path, Mode::Lossy, room)?.image)?;
+    Ok(atlas::read(sheet, &contents(sheet, limits::TEXT_BYTES)?, Some(path), Mode::Lossy, room)?.image)
 }

@@ -1,10 +1,13 @@
 //! Numbered files, as the frames of one sheet.
 
 use super::{
-    art::Art,
+    art::{Art, rgba_bytes},
     timeline::{DEFAULT_MICROS, Timeline},
 };
-use crate::convert::{budget::Room, fault::Fault};
+use crate::{
+    Image,
+    convert::{budget::Room, fault::Fault},
+};
 
 /// What comes before the number that a name ends in, without separators, and that number.
 pub(in crate::convert) fn split_number(name: &str) -> Option<(&str, u64)> {
@@ -30,6 +33,14 @@ pub(in crate::convert) fn join(frames: Vec<Art>, room: &Room<'_>) -> Result<Art,
             return Err(Fault::input("its files have different palettes, so it cannot be `indexed = true`"));
         }
         art.image.paste(&frame.image, cell.position[0], 0);
+        for (joined, mask) in art.masks.iter_mut().zip(&frame.masks) {
+            let Some(mask) = mask else { continue };
+            let (width, height) = (art.image.width(), art.image.height());
+            if joined.is_none() {
+                room.take(rgba_bytes([width, height]))?;
+            }
+            joined.get_or_insert_with(|| Image::new(width, height)).paste(mask, cell.position[0], 0);
+        }
         cell.pivot = frame.cells.first().and_then(|own| own.pivot);
         art.has_profile |= frame.has_profile;
         art.concerns.extend(frame.concerns);

@@ -1,6 +1,7 @@
 //! `palswap.toml`, from text to one value. `docs/manifest.md` is its reference.
 
 mod document;
+mod mask;
 mod node;
 mod palette;
 mod range;

@@ -8,7 +8,7 @@ use std::{
 use toml::{Spanned, de::DeValue};
 
 use super::document::Mistake;
-use crate::{Color, Error, Result, convert::files::paths};
+use crate::{Color, Error, Result, convert::files::paths, palette::position};
 
 pub(super) type Parsed<T> = Result<T, Mistake>;
 
@@ -49,6 +49,11 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Parsed<&'a str> {
         self.0.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    /// The value that this names.
+    pub fn one_of<T: Copy>(&self, kind: &str, known: &[(&str, T)]) -> Parsed<T> {
+        Ok(known[self.blame(position(kind, self.text()?, known, |(name, _)| name))?].1)
     }
 
     pub fn boolean(&self) -> Parsed<bool> {

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     Error, Palette, Result,
     convert::{
-        files::{Finder, Found, contents, utf8},
+        files::{Finder, Found, contents, paths, utf8},
         input::is_passed_over,
+        sheet_file::SheetFile,
     },
     limits,
 };
@@ -32,6 +33,7 @@ pub(in crate::convert) struct Manifest {
 #[derive(Clone)]
 pub(in crate::convert) struct Listed {
     pub file: Found,
+    pub masks: [Option<Found>; limits::MASKS],
     /// The number of the first entry that takes it.
     pub entry: usize,
 }
@@ -77,26 +79,23 @@ impl Manifest {
         let mut sheets: Vec<Listed> = Vec::new();
         // For each file, its place in `sheets` and the pattern that took it.
         let mut taken: HashMap<String, (usize, &Pattern)> = HashMap::default();
-        for (number, entry) in self.entries.iter().enumerate() {
-            let mut excluded = HashSet::default();
-            for pattern in &entry.exclude {
-                excluded.extend(pattern.blame(finder.matches(&pattern.text))?.into_iter().map(|file| file.name));
-            }
-            for pattern in &entry.files {
-                for file in pattern.blame(art_of(pattern, finder))? {
-                    if excluded.contains(&file.name) {
-                        continue;
-                    }
+        let matches: Vec<_> = self.entries.iter().map(|entry| files_of(entry, finder)).collect::<Parsed<_>>()?;
+        let all_masks = matches.iter().flatten().flatten().flat_map(|file| file.masks.iter().flatten());
+        let masks: HashSet<_> = all_masks.map(|mask| paths::direct(&mask.name)).collect();
+        for (number, (entry, matches)) in self.entries.iter().zip(matches).enumerate() {
+            for (pattern, files) in entry.files.iter().zip(matches) {
+                let is_art = |file: &SheetFile| masks.is_empty() || !masks.contains(&paths::direct(&file.art.name));
+                for SheetFile { art: file, masks } in files.into_iter().filter(is_art) {
                     let Some(&(place, first_pattern)) = taken.get(&file.name) else {
                         taken.insert(file.name.clone(), (sheets.len(), pattern));
-                        sheets.push(Listed { file, entry: number });
+                        sheets.push(Listed { file, masks, entry: number });
                         continue;
                     };
                     let first = &mut sheets[place];
                     if self.entries[first.entry].options == entry.options {
                         first.file.by_wildcard &= file.by_wildcard;
                     } else if is_passed_over(&first.file) {
-                        *first = Listed { file, entry: number };
+                        *first = Listed { file, masks, entry: number };
                     } else if !is_passed_over(&file) {
                         let line = self.text[..first_pattern.span.start].matches('\n').count() + 1;
                         return pattern.blame(Err(Error::Input(format!(
@@ -115,6 +114,32 @@ impl Manifest {
         }
         Ok(sheets)
     }
+}
+
+/// The files that each of an entry's patterns takes, with their masks.
+fn files_of(entry: &Entry, finder: &mut Finder) -> Parsed<Vec<Vec<SheetFile>>> {
+    let (mut excluded, mut matches) = (HashSet::default(), Vec::new());
+    for pattern in &entry.exclude {
+        excluded.extend(pattern.blame(finder.matches(&pattern.text))?.into_iter().map(|file| file.name));
+    }
+    for pattern in &entry.files {
+        let files = pattern.blame(art_of(pattern, finder))?.into_iter().filter(|file| !excluded.contains(&file.name));
+        let files = files.map(|file| SheetFile::find_masks(file, &entry.options, finder));
+        matches.push(pattern.blame(files.collect::<Result<Vec<_>>>())?);
+    }
+    for (number, (mask, span)) in entry.options.masks.iter().zip(&entry.mask_spans).enumerate() {
+        let mut files = matches.iter().flatten();
+        if let (Some(path), Some(first)) = (mask.path(), files.clone().next())
+            && files.all(|file| file.masks[number].is_none())
+        {
+            let cause = format!(
+                "no sheet has a mask at `{path}`, which leads from the folder of a sheet such as {}",
+                first.art.name
+            );
+            return Err(Mistake { span: span.clone(), cause: Error::Input(cause) });
+        }
+    }
+    Ok(matches)
 }
 
 /// The files that a pattern matches, of which at least one must be art.

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::{
     document::Mistake,
+    mask,
     node::{Fields, Node, Pair, Parsed},
     palette::Names,
 };
 use crate::{
-    Error, Palette, Playback, Result,
+    Palette, Playback, Result,
     convert::{input::Transparent, options::SheetOptions},
     limits,
 };
@@ -18,6 +19,8 @@ pub(in crate::convert) struct Entry {
     pub files: Vec<Pattern>,
     pub exclude: Vec<Pattern>,
     pub options: SheetOptions,
+    /// Where each of its masks is written.
+    pub(super) mask_spans: Vec<Range<usize>>,
 }
 
 pub(in crate::convert) struct Pattern {
@@ -50,6 +53,7 @@ fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
         "ranges",
         "look",
         "indexed",
+        "mask",
         "animations",
     ])?;
     let patterns = |list: &Node<'_>| list.each(|item| Ok(Pattern { text: item.path()?, span: item.0.span() }));
@@ -57,7 +61,13 @@ fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
     if files.items().is_empty() {
         return Err(files.fault("list at least one file or pattern"));
     }
-    Ok(Entry { files: patterns(&files)?, exclude: fields.read("exclude", patterns)?.unwrap_or_default(), options })
+    let mask_spans = fields.read("mask", |masks| masks.each(|mask| Ok(mask.0.span())))?.unwrap_or_default();
+    Ok(Entry {
+        files: patterns(&files)?,
+        exclude: fields.read("exclude", patterns)?.unwrap_or_default(),
+        options,
+        mask_spans,
+    })
 }
 
 fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
@@ -87,6 +97,7 @@ fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
         ranges: fields.read("ranges", |ranges| ranges.each(range))?,
         look: fields.read("look", look)?.unwrap_or_default(),
         indexed: fields.flag("indexed")?,
+        masks: fields.read("mask", |masks| mask::read(masks, names))?.unwrap_or_default(),
         animations: Vec::new(),
     };
     fields.pairs("animations")?.iter().try_fold(options, animation)
@@ -131,11 +142,7 @@ fn animation(options: SheetOptions, Pair { name, value, .. }: &Pair<'_>) -> Pars
             .require("ms")?
             .fault(format_args!("give one duration, or one for each of the {} frames", frames.len())));
     }
-    let playback = fields.read("play", |play| {
-        let name = play.text()?;
-        let found = PLAYBACKS.iter().find(|(known, _)| *known == name).map(|&(_, playback)| playback);
-        found.ok_or_else(|| play.fault(Error::unknown("way to play", name, PLAYBACKS.map(|(known, _)| known))))
-    })?;
+    let playback = fields.read("play", |play| play.one_of("way to play", &PLAYBACKS))?;
     let steps = frames.into_iter().zip(millis.iter().cycle().map(|millis| millis / 1e3));
     Ok(options.animation(name, playback.unwrap_or(Playback::Loop), steps))
 }

@@ -76,7 +76,7 @@ impl<'a> Snapper<'a> {
 
     /// Also snaps to the fixed colours that a pack's art uses, which stand for `[fixed]` in an open palette.
     pub fn with_colors_of(mut self, pack: &Pack) -> Self {
-        let meanings = pack.catalog.images.iter().flat_map(|image| image.histogram(pack));
+        let meanings = pack.art_images().flat_map(|(image, _)| image.histogram(pack));
         self.fixed.extend(meanings.filter_map(|(meaning, _)| match meaning {
             Meaning::Fixed(color) if color.a != 0 => Some(color.opaque()),
             _ => None,

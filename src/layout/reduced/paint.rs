@@ -7,7 +7,7 @@ use crate::{
     Color,
     color::{byte, unit},
     layout::store::{Art, Store},
-    pack::Depth,
+    pack::{Depth, Team},
     palette::Colorist,
 };
 
@@ -25,9 +25,11 @@ pub struct Version {
 
 impl Version {
     pub fn of(store: &Store, key: Key) -> Self {
-        let Art { pack, image, .. } = key.art(store);
+        let Art { pack, image, frame, .. } = key.art(store);
         let mut phases = Vec::new();
-        for entry in &pack.catalog.row[image.swappable.range()] {
+        for entry in
+            pack.catalog.row[image.swappable.range()].iter().copied().chain(frame.masks().map(|mask| mask.key(pack)))
+        {
             let range = &pack.palette().ranges()[usize::from(entry.range)];
             if range.cycle.is_some() && phases.iter().all(|&(known, _)| known != entry.range) {
                 phases.push((entry.range, range.phase(store.seconds)));
@@ -48,18 +50,20 @@ pub struct Painter<'a> {
     /// By the pack's place in the store.
     colorists: Vec<Colorist<'a>>,
     /// By index, for the image in hand.
+    colors: Vec<Color>,
     lights: Vec<Light>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, colorists: store.colorists(), lights: Vec::new() }
+        Self { store, colorists: store.colorists(), colors: Vec::new(), lights: Vec::new() }
     }
 
     /// Column by column: sRGB-encoded with straight alpha, as the rest of the palette is.
     pub fn paint(&mut self, key: Key) -> Vec<Color> {
         let art = key.art(self.store);
         self.look_up(art, key);
+        let teams = self.teams(art, key);
         let (from, to) = (art.image.size.map(usize::from), key.size(self.store).map(usize::from));
         let [columns, rows] = [0, 1].map(|axis| overlaps(from[axis], to[axis]));
         let (texels, lights) = (art.image.texels(art.pack), &self.lights);
@@ -78,6 +82,9 @@ impl<'a> Painter<'a> {
                     add_column(&mut column, indices, lights, source.share);
                 } else {
                     add_column(&mut column, texels[start..].iter().map(|&index| index.into()), lights, source.share);
+                }
+                if !teams.is_empty() {
+                    self.add_masks(&mut column, art, &teams, source, key.is_linear());
                 }
             }
             let top = picture.len();
@@ -98,11 +105,39 @@ impl<'a> Painter<'a> {
         self.colorists[place].extend(&mut shades, &pack.catalog.row[image.swappable.range()], look);
         let fixed = pack.catalog.fixed[image.fixed.range()].iter().map(|&color| store.scheme.fixed_color(color));
         self.lights.resize(capacity.max(self.lights.len()), Light::default());
+        self.colors.resize(self.lights.len(), Color::CLEAR);
         for (index, color) in (0..).zip(fixed).chain((0..capacity).rev().zip(shades)) {
-            let ([r, g, b], a) = (if key.is_linear() { color.linear() } else { color.encoded() }, unit(color.a));
-            self.lights[index] = [r * a, g * a, b * a, a];
+            (self.colors[index], self.lights[index]) = (color, light_of(color, key.is_linear()));
         }
     }
+
+    fn teams(&mut self, Art { place, pack, frame, .. }: Art<'a>, key: Key) -> Vec<Team> {
+        let (look, mut colors) = (&self.store.looks.rows[key.row as usize].look, Vec::new());
+        frame.masks().for_each(|mask| self.colorists[place].extend(&mut colors, &[mask.key(pack)], look));
+        frame.masks().zip(colors).map(|(mask, color)| mask.in_color(pack, color)).collect()
+    }
+
+    /// Adds what the masks change about one stored column.
+    fn add_masks(&self, sums: &mut [Light], art: Art<'_>, teams: &[Team], column: &Overlap, is_linear: bool) {
+        let Art { pack, frame, image, flip, .. } = art;
+        let [left, top] = frame.art.map_or([0; 2], |art| art.offset.map(usize::from));
+        for (row, sum) in sums.iter_mut().enumerate() {
+            let [x, y] = flip.apply([column.from, row], image.size.map(usize::from));
+            let texels = teams.iter().map(|team| (team, team.mask.at(pack, [left + x, top + y])));
+            if texels.clone().any(|(_, texel)| texel.a > 0) {
+                let index = image.index(pack, [column.from, row]);
+                let color = self.colors[index];
+                let mixed = texels.fold(color.encoded(), |pixel, (team, texel)| team.mix(pixel, texel));
+                let light = light_of(Color::from_encoded(mixed).with_alpha(color.a), is_linear);
+                *sum = add(add(*sum, light, column.share), self.lights[index], -column.share);
+            }
+        }
+    }
+}
+
+fn light_of(color: Color, is_linear: bool) -> Light {
+    let ([r, g, b], a) = (if is_linear { color.linear() } else { color.encoded() }, unit(color.a));
+    [r * a, g * a, b * a, a]
 }
 
 /// The share of a new texel that an old one covers.

@@ -9,4 +9,4 @@ mod write;
 pub use write::Compression;
 
 const MAGIC: &[u8; 8] = b"PALSWAP\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;

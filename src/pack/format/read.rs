@@ -4,7 +4,7 @@ use super::{MAGIC, VERSION, wire};
 use crate::{
     Animation, Choice, Error, Palette, Ramp, Range, Result, Scheme, Vision, limits, memory,
     pack::{
-        Catalog, Depth, Flip, Frame, IndexImage, Pack, PackId, Placement, Sheet, Span, Step,
+        Catalog, Depth, Flip, Frame, IndexImage, Mask, Mix, Pack, PackId, Placement, Sheet, Span, Step,
         validate::{damaged, require},
     },
     palette::{Cycle, Entry, Paint},
@@ -15,9 +15,9 @@ impl Pack {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| Error::input("this is not a palswap pack"))?;
         let version = word(&mut rest)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::Input(format!(
-                "the pack needs a palswap that reads format version {version}; this one reads version {VERSION}"
+                "the pack needs a palswap that reads format version {version}; this one reads up to version {VERSION}"
             )));
         }
         require(word(&mut rest)? == crc32fast::hash(rest), "its checksum is wrong")?;
@@ -26,12 +26,17 @@ impl Pack {
         let fixed = section(&mut rest, limits::PALETTE_ENTRIES * 4, "bytes of fixed colours")?;
         let texels = section(&mut rest, limits::INDEX_BYTES, "bytes of indices")?;
 
-        let stored: wire::Catalog = postcard::from_bytes(&stored).map_err(damaged)?;
+        let (stored, rest): (wire::Catalog, _) = postcard::take_from_bytes(&stored).map_err(damaged)?;
+        let additions: wire::Additions =
+            if version == 1 { Default::default() } else { postcard::from_bytes(rest).map_err(damaged)? };
+        let mut frames = read_frames(&stored.frames)?;
+        add_masks(&mut frames, &additions.masks)?;
         let catalog = Catalog {
             id,
-            sheets: read_sheets(stored.labels, &stored.sheets, &stored.frames)?,
+            sheets: read_sheets(stored.labels, &stored.sheets, frames)?,
             images: read_images(&stored.images, texels.len())?,
             fixed: bytemuck::try_cast_slice(&fixed).map_err(damaged)?.to_vec(),
+            art_colors: (fixed.len() / 4).wrapping_sub(additions.mask_colors as usize),
             palette: read_palette(stored.palette),
             row: stored
                 .row
@@ -67,7 +72,7 @@ fn section(rest: &mut &[u8], limit: usize, what: &str) -> Result<Vec<u8>> {
 
 /// Turns columns of differences back into rows.
 fn rows<const N: usize>(columns: &[Vec<i32>; N]) -> Result<impl ExactSizeIterator<Item = [u32; N]>> {
-    limits::check(columns[0].len(), limits::FRAMES, "frames in a pack")?;
+    limits::check(columns[0].len(), limits::FRAMES * (1 + limits::MASKS), "frames and masks in a pack")?;
     require(columns.iter().all(|column| column.len() == columns[0].len()), "a table is ragged")?;
     let mut row = [0u32; N];
     Ok((0..columns[0].len()).map(move |i| {
@@ -76,17 +81,33 @@ fn rows<const N: usize>(columns: &[Vec<i32>; N]) -> Result<impl ExactSizeIterato
     }))
 }
 
-fn read_sheets(labels: Vec<wire::Labels>, sheets: &[Vec<i32>; 3], frames: &[Vec<i32>; 10]) -> Result<Vec<Sheet>> {
-    let mut frames = rows(frames)?.map(|[x, y, width, height, pivot_x, pivot_y, image, left, top, flip]| Frame {
+fn read_frames(columns: &[Vec<i32>; 10]) -> Result<Vec<Frame>> {
+    limits::check(columns[0].len(), limits::FRAMES, "frames in a pack")?;
+    let frame = |[x, y, width, height, pivot_x, pivot_y, image, left, top, flip]: [u32; 10]| Frame {
         position: [x, y],
         size: [width as u16, height as u16],
         pivot: [pivot_x as i16, pivot_y as i16],
-        art: image.checked_sub(1).map(|image| Placement {
-            image,
-            offset: [left as u16, top as u16],
-            flip: Flip(flip as u8 & 3),
-        }),
-    });
+        art: image.checked_sub(1).map(|image| read_placement([image, left, top, flip])),
+        masks: Default::default(),
+    };
+    Ok(rows(columns)?.map(frame).collect())
+}
+
+fn add_masks(frames: &mut [Frame], columns: &[Vec<i32>; 6]) -> Result<()> {
+    for [frame, mix, placement @ ..] in rows(columns)? {
+        let mix = *Mix::ALL.get(mix as usize).ok_or_else(|| damaged("a mask has no mode"))?;
+        let free = frames.get_mut(frame as usize).and_then(|frame| frame.masks.iter_mut().find(|mask| mask.is_none()));
+        *free.ok_or_else(|| damaged("a mask has no frame"))? = Some(Mask { placement: read_placement(placement), mix });
+    }
+    Ok(())
+}
+
+fn read_placement([image, left, top, flip]: [u32; 4]) -> Placement {
+    Placement { image, offset: [left as u16, top as u16], flip: Flip(flip as u8 & 3) }
+}
+
+fn read_sheets(labels: Vec<wire::Labels>, sheets: &[Vec<i32>; 3], frames: Vec<Frame>) -> Result<Vec<Sheet>> {
+    let mut frames = frames.into_iter();
     let sheet = |([width, height, count], wire::Labels { name, frame_names, animations }): ([u32; 3], _)| Sheet {
         name,
         size: [width, height],

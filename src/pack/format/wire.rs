@@ -1,4 +1,4 @@
-//! The catalog as version 1 stores it. These types are the format, so the crate's own can change freely.
+//! The catalog as it is stored. These types are the format, so the crate's own can change freely.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,15 @@ pub struct Catalog {
     pub frames: [Vec<i32>; 10],
     /// Width, height, depth, start and length of the fixed table, and of the swappable one.
     pub images: [Vec<i32>; 7],
+}
+
+/// What follows the [`Catalog`] from version 2 on. A pack of version 1 has the default.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Additions {
+    /// The frame's number in the pack, the mix, the image, its offset x and y, its flip.
+    pub masks: [Vec<i32>; 6],
+    /// How many of the fixed colours, at their end, are the masks'.
+    pub mask_colors: u32,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{MAGIC, VERSION, wire};
 use crate::{
     Animation, Choice, Error, Palette, Range, Result, Scheme, Sheet, limits,
-    pack::{Catalog, Frame, IndexImage, Pack, PackId},
+    pack::{Catalog, Frame, IndexImage, Mask, Pack, PackId},
     palette::Paint,
 };
 
@@ -80,7 +80,12 @@ impl Catalog {
             frames: columns(sheets().flat_map(|sheet| &sheet.frames).map(frame_row)),
             images: columns(self.images.iter().map(image_row)),
         };
-        let bytes = postcard::to_vec(&stored).map_err(Error::input)?;
+        let frames = sheets().flat_map(|sheet| &sheet.frames).zip(0..);
+        let additions = wire::Additions {
+            masks: columns(frames.flat_map(|(frame, number)| frame.masks().map(move |mask| mask_row(number, mask)))),
+            mask_colors: (self.fixed.len() - self.art_colors) as u32,
+        };
+        let bytes = postcard::to_vec(&(stored, additions)).map_err(Error::input)?;
         limits::check(bytes.len(), limits::CATALOG_BYTES, "bytes of catalog")?;
         Ok(bytes)
     }
@@ -136,6 +141,11 @@ fn frame_row(frame: &Frame) -> [u32; 10] {
     let [image, left, top, flip] =
         frame.art.map_or([0; 4], |art| [art.image + 1, art.offset[0].into(), art.offset[1].into(), art.flip.0.into()]);
     [x, y, width, height, pivot_x, pivot_y, image, left, top, flip]
+}
+
+fn mask_row(frame: u32, Mask { placement, mix }: Mask) -> [u32; 6] {
+    let [left, top] = placement.offset.map(u32::from);
+    [frame, mix as u32, placement.image, left, top, placement.flip.0.into()]
 }
 
 fn image_row(&IndexImage { size, depth, fixed, swappable, .. }: &IndexImage) -> [u32; 7] {

@@ -3,6 +3,7 @@
 
 pub mod aseprite;
 pub mod gpu;
+pub mod masks;
 
 use std::{
     collections::BTreeMap,

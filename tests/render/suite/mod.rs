@@ -5,6 +5,7 @@ mod filters;
 mod geometry;
 mod looks;
 mod lookup;
+mod masks;
 mod misuse;
 mod packs;
 mod placement;

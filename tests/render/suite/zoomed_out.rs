@@ -52,7 +52,7 @@ fn a_sprite_keeps_its_light_as_it_moves_in_every_team() {
 }
 
 /// The mean of each block of 4x4, which is what a sprite on the pixel grid shows at zoom 1/4.
-fn quartered(stage: &Stage<'_>, art: &Image) -> Image {
+pub fn quartered(stage: &Stage<'_>, art: &Image) -> Image {
     let mut canvas = stage.canvas([art.width() / 4, art.height() / 4]);
     canvas.blend(|canvas, x, y| {
         total(canvas, &Image::from_fn(4, 4, |across, down| art[(x * 4 + across, y * 4 + down)])).map(|sum| sum / 16.0)

@@ -138,3 +138,29 @@ fn a_sprite_with_a_wrong_name_leaves_the_others_alone() {
     stage.spawn((PalswapSprite::new(art::KNIGHT), look, tint, PalswapAnimation::new("fly"), at(0, 0, 0.0)));
     assert_shows(&stage.picture(), [0, 0], &baked(art::KNIGHT.frame(0), Look::default()));
 }
+
+#[test]
+fn masked_art_shares_a_draw_with_pixel_art() {
+    use palswap::convert::{Converter, Mask, MaskMode, SheetOptions};
+    let grey = |x: u32, _| palswap::Color::hex(0x080808 * x);
+    let (picture, mask) =
+        (palswap::Image::from_fn(32, 8, grey), palswap::Image::from_fn(32, 8, |_, _| palswap::Color::WHITE));
+    let mut converter = Converter::new(art::pack().palette().clone());
+    converter.add_image("flag", picture, SheetOptions::default().mask(Mask::image("faction", mask, MaskMode::Luma)));
+    let pack = converter.run().unwrap().pack;
+    let expected = palswap::Image::from_fn(32, 8, |x, _| {
+        let [r, g, b] = [0xd8, 0x3a, 0x3c].map(|red| ((red * 8 * x + 127) / 255) as u8);
+        palswap::Color::rgba(r, g, b, 255)
+    });
+    on_each_device(|mut stage| {
+        stage.app.add_pack(pack.clone());
+        stage.spawn((
+            PalswapSprite::new(pack.find("flag").unwrap()),
+            PalswapLook::new(art::faction::RED),
+            at(0, 0, 0.0),
+        ));
+        stage.spawn((PalswapSprite::new(art::KNIGHT), at(40, 0, 0.0)));
+        assert_shows(&stage.picture(), [0, 0], &expected);
+        assert_eq!(stage.draws(), 1);
+    });
+}

@@ -135,6 +135,9 @@ impl Viewer {
             .collect();
 
         let status = match pixel {
+            Some(Pixel { color, mask: Some((range, weight)), .. }) => {
+                format!("   {color}: {:.0}% masked for {}", weight * 100.0, range.name())
+            }
             Some(Pixel { color, shade: Some((range, shade)), .. }) => {
                 format!("   {color}: shade {shade} of {}", range.name())
             }
