@@ -24,7 +24,9 @@ struct Instance {
     opacity: f32,
     tint: u32,
     tint_rule: u32,
-    // Whether it is cropped, or has a tint that knows ranges.
+    // As in `outline`.
+    outline: vec2u,
+    // Whether it is cropped or outlined, or has a tint that knows ranges.
     needs_texels: bool,
 }
 
@@ -61,9 +63,9 @@ fn read_instance(instance: u32, vertex: u32) -> Instance {
     if flag(base.z, PALSWAP_HAS_CUT.x) {
         cut = textureLoad(instances, at, 2, 0);
     }
-    // The pixels that the tint reaches, the skew and the exact depth.
+    // The pixels that the tint reaches, the skew, the exact depth and the outline.
     var extra = vec4u();
-    if (SPRITE_TINTS || PLACED || SOME_REDUCED) && flag(base.z, PALSWAP_HAS_EXTRA.x) {
+    if (SPRITE_TINTS || PLACED || SOME_REDUCED || OUTLINES) && flag(base.z, PALSWAP_HAS_EXTRA.x) {
         extra = textureLoad(instances, at, 3, 0);
     }
 
@@ -87,5 +89,15 @@ fn read_instance(instance: u32, vertex: u32) -> Instance {
     sprite.tint = pose.z;
     sprite.tint_rule = (palswap_bits(base.w, PALSWAP_OPERATION) << PALSWAP_OPERATION.x) | extra.x;
     sprite.needs_texels = any(cut.zw != NO_CUT.zw) || extra.x != 0u;
+    if OUTLINES {
+        sprite.outline = vec2u(extra.w, palswap_bits(base.z, PALSWAP_HIDES_ART));
+        // An outline is one more texel all round, and no part of a tile.
+        if any(sprite.outline != vec2u()) && all(sprite.art.xy < sprite.art.zw) {
+            sprite.art += vec4f(-1.0, -1.0, 1.0, 1.0);
+            sprite.crop = vec4f(0.0, 0.0, frame.size);
+            sprite.frame.edges = 0u;
+            sprite.needs_texels = true;
+        }
+    }
     return sprite;
 }

@@ -68,7 +68,7 @@ fn place(instance: u32, vertex: u32) -> Varyings {
     let image = sprite.frame.image;
     out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(clip, sprite.depth, 1.0), visible);
     out.point_last = vec4f((point - art.xy + select(slide, -slide, sprite.flip)) * filtered.reduction - 0.5, filtered.size - 1.0);
-    out.texels = vec4u(image.texels.x + dot(vec2u(art.xy), image.texels.yz), image.texels.yzw);
+    out.texels = vec4u(image.texels.x + dot(bitcast<vec2u>(vec2i(art.xy)), image.texels.yz), image.texels.yzw);
     out.entries_opacity = vec4u(image.entries.xyz, bitcast<u32>(sprite.opacity));
     out.offset_ranges.w = image.entries.w;
     if SPRITE_TINTS || BATCH_TINT {
@@ -83,6 +83,7 @@ fn place(instance: u32, vertex: u32) -> Varyings {
             second_mask = palswap_mask(sprite.slot, sprite.row, 1u, vec2i(art.xy));
         }
     }
+    outline = sprite.outline;
     out.window = filtered.window;
     out.footprint_nudge = filtered.footprint_nudge;
     out.picture = filtered.picture;

@@ -4,6 +4,15 @@ fn image_of(in: Varyings) -> PalswapImage {
     return PalswapImage(in.texels, vec4u(in.entries_opacity.xyz, in.offset_ranges.w));
 }
 
+// An encoded colour as the viewer sees it, in the target's space.
+fn in_target(rgb: vec3f) -> vec3f {
+    let seen = palswap_seen(rgb);
+    if LINEAR_TARGET {
+        return palswap_linear_from_encoded(seen);
+    }
+    return seen;
+}
+
 // How much of a tint a pixel takes, given its own range and its masks' weights.
 fn reach(rule: u32, range: u32, weights: vec2f) -> f32 {
     let limit = tint_range(rule);
@@ -20,7 +29,11 @@ fn reach(rule: u32, range: u32, weights: vec2f) -> f32 {
 
 // The tinted colour of the texel nearest to a point, times a weight.
 fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
-    let texel = vec2u(vec2i(point + 0.5));
+    let nearest = vec2i(point + 0.5);
+    var texel = vec2u(nearest);
+    if OUTLINES {
+        texel = vec2u(within_outline(in, nearest));
+    }
     var image = image_of(in);
     // A reduced picture is an image with a fixed colour for each of its texels.
     var index = texel.x * in.picture.y + texel.y;
@@ -53,11 +66,11 @@ fn tap(in: Varyings, point: vec2f, weight: f32) -> vec4f {
             rgb = tinted(rgb, reach(view.tint_rule, range, weights), tint_of(view.tint_rule, view.tint));
         }
     }
-    rgb = palswap_seen(rgb);
-    if LINEAR_TARGET {
-        rgb = palswap_linear_from_encoded(rgb);
+    if OUTLINES {
+        let alpha = select(0.0, color.a, all(vec2i(texel) == nearest));
+        return over_outline(in, nearest, vec4f(in_target(rgb), 1.0) * alpha, alpha) * weight;
     }
-    return vec4f(rgb, 1.0) * (color.a * weight);
+    return vec4f(in_target(rgb), 1.0) * (color.a * weight);
 }
 
 // The two corners of the pixel's footprint, within the window.

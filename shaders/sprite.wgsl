@@ -14,6 +14,7 @@ override ALL_REDUCED: bool;
 override CUTS_OUT: bool;
 override FIRST_MASK: bool;
 override SECOND_MASK: bool;
+override OUTLINES: bool;
 override PLACED: bool;
 override SPRITE_TINTS: bool;
 override BATCH_TINT: bool;
@@ -74,8 +75,8 @@ struct PlainVaryings {
     @location(2) @interpolate(flat, either) entries_opacity: vec4u,
 }
 
-// And a batch with masks passes those as well.
-struct MaskedVaryings {
+// And a batch with masks or outlines passes those as well.
+struct FullVaryings {
     @builtin(position) position: vec4f,
     @location(0) point_last: vec4f,
     @location(1) @interpolate(flat, either) texels: vec4u,
@@ -89,18 +90,21 @@ struct MaskedVaryings {
     @location(9) @interpolate(flat, either) first_details: vec4u,
     @location(10) @interpolate(flat, either) second_texels: vec4u,
     @location(11) @interpolate(flat, either) second_details: vec4u,
+    @location(12) @interpolate(flat, either) outline: vec2u,
 }
 
-// The sprite's masks, which either stage sets first.
+// The sprite's masks and outline, which either stage sets first.
 var<private> first_mask: PalswapMask;
 var<private> second_mask: PalswapMask;
+// Its colour, or 0. Then whether the art is hidden.
+var<private> outline: vec2u;
 
 @vertex
-fn vertex_masked(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> MaskedVaryings {
+fn vertex_full(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> FullVaryings {
     let v = place(instance, vertex);
-    return MaskedVaryings(
+    return FullVaryings(
         v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, v.window, v.footprint_nudge, v.picture,
-        first_mask.texels, first_mask.details, second_mask.texels, second_mask.details,
+        first_mask.texels, first_mask.details, second_mask.texels, second_mask.details, outline,
     );
 }
 
@@ -122,9 +126,10 @@ fn vertex_plain(@builtin(instance_index) instance: u32, @builtin(vertex_index) v
 }
 
 @fragment
-fn fragment_masked(v: MaskedVaryings) -> @location(0) vec4f {
+fn fragment_full(v: FullVaryings) -> @location(0) vec4f {
     first_mask = PalswapMask(v.first_texels, v.first_details);
     second_mask = PalswapMask(v.second_texels, v.second_details);
+    outline = v.outline;
     return shade(Varyings(v.position, v.point_last, v.texels, v.entries_opacity, v.slope_rule, v.offset_ranges, v.window, v.footprint_nudge, v.picture));
 }
 

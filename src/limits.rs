@@ -16,6 +16,8 @@ pub const SHADES: usize = 4_096;
 pub const RAMPS: usize = 65_535;
 /// Ranges in a palette, and differently named ranges in a renderer.
 pub const RANGES: usize = 4_095;
+/// Sets of palette files that `beside` finds.
+pub const OWN_PALETTES: usize = 60_000;
 /// Frames in a pack.
 pub const FRAMES: usize = 250_000;
 /// Frames of all the packs in a renderer.

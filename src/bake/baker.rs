@@ -58,17 +58,17 @@ impl<'a> Baker<'a> {
             return Err(Error::Usage(format!("{} needs {} bytes, not {}", sheet.name, width * height * 4, rgba.len())));
         }
         rgba.fill(0);
-        self.draw(&sheet.frames, bytemuck::cast_slice_mut(rgba), width);
+        self.paint(&sheet.frames, bytemuck::cast_slice_mut(rgba), width);
         Ok(())
     }
 
     fn image(&self, frames: &[Frame], [width, height]: [u32; 2]) -> Result<Image> {
         let mut image = Image::try_new(width, height)?;
-        self.draw(frames, image.pixels_mut(), width as usize);
+        self.paint(frames, image.pixels_mut(), width as usize);
         Ok(image)
     }
 
-    fn draw(&self, frames: &[Frame], pixels: &mut [Color], stride: usize) {
+    fn paint(&self, frames: &[Frame], pixels: &mut [Color], stride: usize) {
         let (mut narrow, mut wide) = ([Color::CLEAR; 256], Vec::new());
         for (frame, art) in frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
             let image = &self.pack.catalog.images[art.image as usize];
@@ -86,7 +86,7 @@ impl<'a> Baker<'a> {
             for mask in frame.masks() {
                 let (painter, [left, top]) = (FramePainter::new(self, frame), frame.position.map(|at| at as usize));
                 for at @ [x, y] in mask.placement.pixels(self.pack).filter(|&at| mask.at(self.pack, at).a > 0) {
-                    pixels[(top + y) * stride + left + x] = painter.pixel(at);
+                    pixels[(top + y) * stride + left + x] = painter.pixel(at, None);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The CPU swap: packs to RGBA, and RGBA to RGBA.
 
 mod baker;
+mod compose;
 mod pixel;
 mod swap;
 

@@ -1,7 +1,7 @@
 //! One pixel at a time, for what a table of colours cannot say. Twin of `tap` in `shaders/shade.wgsl`.
 
 use super::Baker;
-use crate::{Color, Frame, color::unit, limits, pack::Team};
+use crate::{Color, Frame, Sprite, color::unit, limits, pack::Team, sprite::RangeKey};
 
 pub(super) struct FramePainter<'a> {
     baker: &'a Baker<'a>,
@@ -16,18 +16,26 @@ impl<'a> FramePainter<'a> {
         Self { baker, frame, teams }
     }
 
-    pub fn pixel(&self, at: [usize; 2]) -> Color {
+    /// With the sprite's tint, and then the baker's.
+    pub fn pixel(&self, at: [usize; 2], sprite: Option<&Sprite>) -> Color {
         let Baker { pack, appearance, .. } = self.baker;
         let Some((color, range)) = self.untinted(at).filter(|(color, _)| color.a > 0) else { return Color::CLEAR };
         let mut rgb = color.encoded();
         for team in self.teams.iter().flatten() {
             rgb = team.mix(rgb, team.mask.at(pack, at));
         }
+        if let Some(Sprite { effect, reach, .. }) = sprite.filter(|sprite| !sprite.effect.is_none()) {
+            rgb = effect.apply(rgb, reach.amount(|&key| self.share(at, range, |own| RangeKey::of(own) == key)));
+        }
         if !appearance.tint.effect.is_none() {
             let amount = appearance.tint.reach.amount(|name| self.share(at, range, |own| own == name));
             rgb = appearance.tint.effect.apply(rgb, amount);
         }
         appearance.scheme.seen(Color::from_encoded(rgb).with_alpha(color.a))
+    }
+
+    pub fn alpha(&self, at: [usize; 2]) -> u8 {
+        self.untinted(at).map_or(0, |(color, _)| color.a)
     }
 
     /// The colour under the masks, and the number of its range if it is a shade.

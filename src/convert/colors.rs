@@ -32,8 +32,7 @@ const STEP: f32 = 0.03;
 pub fn likely_ramps(pack: &Pack) -> Vec<Vec<Swatch>> {
     let (mut ramps, mut left) = (Vec::<Vec<Swatch>>::new(), Vec::new());
     for ((range, color), pixels) in census(pack) {
-        let swatch =
-            Swatch { color, pixels, range: range.map(|range| pack.palette().ranges[usize::from(range)].name.clone()) };
+        let swatch = Swatch { color, pixels, range: range.map(|range| pack.palette().numbered(range).name.clone()) };
         match ramps.last_mut() {
             _ if range.is_none() => left.push((Lch::of(color), swatch)),
             Some(ramp) if ramp[0].range == swatch.range => ramp.push(swatch),
@@ -78,10 +77,7 @@ fn census(pack: &Pack) -> BTreeMap<(Option<u16>, Color), u64> {
             let key = match meaning {
                 Meaning::Fixed(Color { a: 0, .. }) => continue,
                 Meaning::Fixed(color) => (None, color.opaque()),
-                Meaning::Shade(entry) => (
-                    Some(entry.range),
-                    pack.palette().ranges[usize::from(entry.range)].source().colors[usize::from(entry.shade)],
-                ),
+                Meaning::Shade(entry) => (Some(entry.range), pack.palette().source_color(entry)),
             };
             *counts.entry(key).or_default() += u64::from(count) * u64::from(uses);
         }

@@ -34,7 +34,8 @@ impl Conversion {
         }
         let (catalog, ranges) = (&self.pack.catalog, self.pack.palette().ranges());
         let used: HashSet<_> = catalog.row.iter().map(|entry| (entry.range, entry.shade)).collect();
-        let shades = used.iter().map(|&(range, shade)| ranges[usize::from(range)].source().colors[usize::from(shade)]);
+        let shades =
+            used.iter().map(|&(range, shade)| catalog.palette.numbered(range).source().colors[usize::from(shade)]);
         let colors: HashSet<_> = catalog.fixed.iter().map(|color| color.opaque()).chain(shades).collect();
         for ImageRange { range, file, first_column } in images {
             let Ok(number) = self.pack.palette().range_number(range) else { continue };

@@ -6,6 +6,7 @@ use std::{
 use foldhash::HashSet;
 
 use super::{
+    beside,
     budget::{self, Room},
     conversion::Conversion,
     fault::{Fault, all_of},
@@ -78,8 +79,16 @@ impl Converter {
 
     /// `finder` is the one that read the manifest and found its `sheets`.
     pub(super) fn of(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
-        let converter = Self::with_each_file(manifest, sheets, finder);
-        Self { sources: with_sequences(converter.sources, &converter.options), ..converter }
+        let mut converter = Self::with_each_file(manifest, sheets, finder);
+        for source in with_sequences(std::mem::take(&mut converter.sources), &converter.options) {
+            let options = &converter.options[source.options];
+            match options.split_layers.then(|| source.split_layers(options)) {
+                None => converter.sources.push(source),
+                Some(Ok(layers)) => converter.sources.extend(layers),
+                Some(Err(error)) => converter.faults.push(error.about(source).to_string()),
+            }
+        }
+        converter
     }
 
     /// [`of`](Self::of), but each file of a sequence is a sheet, with no animations.
@@ -90,10 +99,9 @@ impl Converter {
     }
 
     fn with_each_file(manifest: &Manifest, sheets: Vec<Listed>, finder: &Finder) -> Self {
-        let source = |Listed { file, masks, entry }| Source {
-            name: file.name.clone(),
-            origin: Origin::File(SheetFile { art: file, masks }),
-            options: entry,
+        let source = |Listed { file, masks, palettes, entry }| Source {
+            palettes,
+            ..Source::new(file.name.clone(), Origin::File(SheetFile { art: file, masks }), entry)
         };
         Self {
             palette: manifest.palette.clone(),
@@ -161,14 +169,15 @@ impl Converter {
     }
 
     fn convert(&self, progress: impl Fn(usize, usize) + Sync) -> Result<(Conversion, Vec<Error>)> {
-        let shades = Shades::new(&self.palette);
-        let classifiers = self.classifiers(&shades)?;
+        let (palette, own) = self.whole_palette()?;
+        let shades = Shades::new(&palette);
+        let jobs = self.jobs(&shades, &own)?;
         let (totals, done) = (Totals::default(), AtomicUsize::new(0));
-        let index = |source: &Source, room: &Room<'_>| {
+        let index = |(source, classifier): &(&Source, Classifier<'_>), room: &Room<'_>| {
             if totals.are_past_limits() {
                 return Ok(None);
             }
-            let sheet = source.index(&self.options[source.options], &classifiers[source.options], &totals, room);
+            let sheet = source.index(&self.options[source.options], classifier, &totals, room);
             if !matches!(sheet, Err(Fault::Crowded)) {
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.sources.len());
             }
@@ -177,12 +186,12 @@ impl Converter {
         let (mut assembler, mut sheets) = (Assembler::new(), Vec::new());
         let (mut errors, mut near_shades, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         let wave = self.sources.len().div_ceil(WAVES).max(rayon::current_num_threads() * LEAST_WAVE);
-        for sources in self.sources.chunks(wave) {
-            let (assembled, outcomes) = rayon::join(|| assembler.add(&sheets), || budget::each(sources, index));
+        for jobs in jobs.chunks(wave) {
+            let (assembled, outcomes) = rayon::join(|| assembler.add(&sheets), || budget::each(jobs, index));
             assembled?;
             // Freeing them while other threads allocate would fight over the allocator's locks.
             sheets.clear();
-            for (source, outcome) in sources.iter().zip(outcomes) {
+            for ((source, _), outcome) in jobs.iter().zip(outcomes) {
                 let mut sheet = match outcome {
                     Ok(Some(sheet)) => sheet,
                     Ok(None) => continue,
@@ -202,7 +211,7 @@ impl Converter {
             }
         }
         assembler.add(&sheets)?;
-        let mut conversion = Conversion { pack: assembler.finish(self.palette.clone())?, near_shades, warnings };
+        let mut conversion = Conversion { pack: assembler.finish(palette.clone())?, near_shades, warnings };
         conversion.warn_of_unused_shades(&self.image_ranges);
         Ok((conversion, errors))
     }
@@ -225,14 +234,15 @@ impl Converter {
     }
 
     fn marked<T: Send>(&self, keep: impl Fn(Image) -> Result<T> + Sync) -> Result<Vec<(String, T)>> {
-        let shades = Shades::new(&self.palette);
-        let classifiers = self.classifiers(&shades)?;
-        let outcomes = budget::each(&self.sources, |source, room| {
+        let (palette, own) = self.whole_palette()?;
+        let shades = Shades::new(&palette);
+        let jobs = self.jobs(&shades, &own)?;
+        let outcomes = budget::each(&jobs, |(source, classifier), room| {
             let bands = source.open(&self.options[source.options], false, room)?;
             let Some(mut art) = bands.map(|bands| bands.art.into_owned()) else { return Ok(None) };
             let planes = mask::planes(&mut art, &self.options[source.options].masks)?;
             let picture = match planes.is_empty() {
-                true => indexing::mark(art, &classifiers[source.options]),
+                true => indexing::mark(art, classifier),
                 false => Some(indexing::mark_masks(art, &planes)),
             };
             Ok(picture.map(&keep).transpose()?.map(|picture| (source.name.clone(), picture)))
@@ -244,15 +254,30 @@ impl Converter {
         named.filter_map(Result::transpose).collect()
     }
 
-    fn classifiers<'a>(&self, shades: &'a Shades<'a>) -> Result<Vec<Classifier<'a>>> {
-        self.options.iter().map(|options| Classifier::new(shades, options)).collect()
+    /// With the sheets' own ranges, and the numbers of each source's.
+    fn whole_palette(&self) -> Result<(Palette, Vec<Vec<u16>>)> {
+        let mut palette = self.palette.clone();
+        let own = beside::add_own_ranges(&mut palette, self.sources.iter().map(|source| &source.palettes[..]))?;
+        Ok((palette, own))
+    }
+
+    /// Each source, with the palette as it sees it.
+    fn jobs<'a>(&'a self, shades: &'a Shades<'a>, own: &[Vec<u16>]) -> Result<Vec<(&'a Source, Classifier<'a>)>> {
+        let classifiers: Vec<_> =
+            self.options.iter().map(|options| Classifier::new(shades, options)).collect::<Result<_>>()?;
+        Ok(self
+            .sources
+            .iter()
+            .zip(own)
+            .map(|(source, own)| (source, classifiers[source.options].with_own(own)))
+            .collect())
     }
 
     fn add(&mut self, name: String, origin: Origin, options: SheetOptions) -> &mut Self {
         if self.options.last() != Some(&options) {
             self.options.push(options);
         }
-        self.sources.push(Source { name, origin, options: self.options.len() - 1 });
+        self.sources.push(Source::new(name, origin, self.options.len() - 1));
         self
     }
 }

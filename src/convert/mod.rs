@@ -8,6 +8,7 @@
 //! # Ok::<(), palswap::Error>(())
 //! ```
 
+mod beside;
 pub(crate) mod budget;
 mod build_script;
 mod colors;

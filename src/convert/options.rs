@@ -18,9 +18,32 @@ pub struct SheetOptions {
     pub(super) pivot: Option<[f32; 2]>,
     pub(super) ranges: Option<Vec<String>>,
     pub(super) look: Look,
-    pub(super) animations: Vec<Animation>,
+    pub(super) animations: Vec<Declared>,
+    pub(super) layers: Vec<String>,
+    pub(super) split_layers: bool,
     pub(super) indexed: bool,
     pub(super) masks: Vec<Mask>,
+}
+
+/// An animation that the options declare.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Declared {
+    pub animation: Animation,
+    /// The row of the grid that its frame numbers count along.
+    pub row: Option<u32>,
+    /// Whether it plays that whole row, each frame for as long as its one step.
+    pub is_whole_row: bool,
+}
+
+impl Declared {
+    pub fn new(name: &str, playback: Playback, frames: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        let steps = frames.into_iter().map(|(frame, seconds)| Step { frame, micros: (seconds * 1e6).round() as u32 });
+        Self {
+            animation: Animation { name: name.into(), playback, steps: steps.collect() },
+            row: None,
+            is_whole_row: false,
+        }
+    }
 }
 
 impl SheetOptions {
@@ -65,6 +88,11 @@ impl SheetOptions {
         Self { look: look.into(), ..self }
     }
 
+    /// Flattens only these layers or groups of an Aseprite file, whether or not they are hidden.
+    pub fn layers(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// Adds a mask, for smoothly shaded art. A sheet can have two, and the second applies to the result of the first.
     pub fn mask(mut self, mask: Mask) -> Self {
         self.masks.push(mask);
@@ -72,10 +100,13 @@ impl SheetOptions {
     }
 
     /// Adds an animation, from each frame's number and its seconds on screen.
-    pub fn animation(mut self, name: &str, playback: Playback, frames: impl IntoIterator<Item = (u32, f64)>) -> Self {
-        let steps = frames.into_iter().map(|(frame, seconds)| Step { frame, micros: (seconds * 1e6).round() as u32 });
-        self.animations.retain(|animation| animation.name != name);
-        self.animations.push(Animation { name: name.into(), playback, steps: steps.collect() });
+    pub fn animation(self, name: &str, playback: Playback, frames: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        self.declare(Declared::new(name, playback, frames))
+    }
+
+    pub(super) fn declare(mut self, new: Declared) -> Self {
+        self.animations.retain(|old| old.animation.name != new.animation.name);
+        self.animations.push(new);
         self
     }
 

@@ -3,13 +3,16 @@ use std::{borrow::Cow, fmt, path::Path};
 use foldhash::{HashMap, HashSet};
 
 use super::{
+    beside::PaletteFiles,
     budget::Room,
     fault::Fault,
+    files::contents,
     indexing::{Classifier, IndexedSheet, Totals, index_sheet},
-    input::{Art, Bands, join, rgba_bytes, sheet_of},
+    input::{Art, Bands, join, layer_names, rgba_bytes, sheet_of},
     options::SheetOptions,
     sheet_file::SheetFile,
 };
+use crate::{Result, limits};
 
 /// A sheet to convert.
 #[derive(Clone, Debug)]
@@ -18,6 +21,9 @@ pub(super) struct Source {
     pub origin: Origin,
     /// A place among the converter's options.
     pub options: usize,
+    pub palettes: Vec<PaletteFiles>,
+    /// The one layer of an Aseprite file that it is.
+    pub layer: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +35,22 @@ pub(super) enum Origin {
 }
 
 impl Source {
+    pub fn new(name: String, origin: Origin, options: usize) -> Self {
+        Self { name, origin, options, palettes: Vec::new(), layer: None }
+    }
+
+    /// A sheet for each of its file's layers: those that `options` name, or else all.
+    pub fn split_layers(&self, options: &SheetOptions) -> Result<Vec<Self>> {
+        let mut layers = options.layers.clone();
+        if let (true, Origin::File(file)) = (layers.is_empty(), &self.origin) {
+            layers = layer_names(&contents(&file.art.path, limits::FILE_BYTES)?)?;
+        }
+        let (stem, extension) = self.name.rsplit_once('.').unwrap_or((&self.name, "aseprite"));
+        let sheet =
+            |layer: String| Self { name: format!("{stem}/{layer}.{extension}"), layer: Some(layer), ..self.clone() };
+        Ok(layers.into_iter().map(sheet).collect())
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let files = match &self.origin {
             Origin::File(file) => std::slice::from_ref(file),
@@ -40,6 +62,8 @@ impl Source {
 
     /// `None` for palswap's own files that a wildcard found. `may_split` is as for [`Bands::open`].
     pub fn open(&self, options: &SheetOptions, may_split: bool, room: &Room<'_>) -> Result<Option<Bands<'_>>, Fault> {
+        let one_layer = self.layer.as_ref().map(|layer| options.clone().layers([layer]));
+        let options = one_layer.as_ref().unwrap_or(options);
         let files = match &self.origin {
             Origin::File(file) => return file.open(options, may_split, room),
             Origin::Memory(art) => return Ok(Some(Bands::whole(Cow::Borrowed(art), options.transparent))),
@@ -89,7 +113,7 @@ pub(super) fn with_sequences(sources: Vec<Source>, options: &[SheetOptions]) -> 
         };
         let place = *places.entry((name.clone(), source.options)).or_insert_with(|| {
             let name = if taken.insert(name.clone()) { name } else { source.name.clone() };
-            joined.push(Source { name, origin: Origin::Sequence(Vec::new()), options: source.options });
+            joined.push(Source { name, origin: Origin::Sequence(Vec::new()), ..source.clone() });
             joined.len() - 1
         });
         if let Origin::Sequence(files) = &mut joined[place].origin {

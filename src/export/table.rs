@@ -30,7 +30,7 @@ pub(super) fn survey(pack: &Pack, sheet: &Sheet) -> (Vec<Meaning>, Look) {
     };
     let homes: BTreeSet<_> = meanings.iter().filter_map(home).collect();
     let choice = |(range, home): (u16, u16)| -> Option<Choice> {
-        let range = &pack.palette().ranges[usize::from(range)];
+        let range = pack.palette().numbered(range);
         range.ramps.get(usize::from(home)).map(|ramp| range.choice_of(ramp))
     };
     (
@@ -41,9 +41,7 @@ pub(super) fn survey(pack: &Pack, sheet: &Sheet) -> (Vec<Meaning>, Look) {
 
 fn at_source(pack: &Pack, meaning: Meaning) -> Meaning {
     match meaning {
-        Meaning::Shade(entry) => {
-            Meaning::Shade(Entry { home: pack.palette().ranges[usize::from(entry.range)].source, ..entry })
-        }
+        Meaning::Shade(entry) => Meaning::Shade(Entry { home: pack.palette().numbered(entry.range).source, ..entry }),
         fixed => fixed,
     }
 }

@@ -68,7 +68,7 @@ fields! { frame_fields:
 }
 
 fields! { sprite_fields:
-    // A sprite's frame. Six bits are spare.
+    // A sprite's frame. Five bits are spare.
     {
         SLOT = 0, 20;
         FLIP = 20, 2;
@@ -76,6 +76,7 @@ fields! { sprite_fields:
         HAS_POSE = 23, 1;
         HAS_CUT = 24, 1;
         HAS_EXTRA = 25, 1;
+        HIDES_ART = 26, 1;
     }
     // What shares a word with the slot in the key of a reduced picture.
     {

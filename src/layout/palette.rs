@@ -58,7 +58,7 @@ impl Sections {
                 loaded.row.links.iter().map(|link| Color::from_bits(column(link) as u32).with_alpha(link.alpha)),
             );
 
-            let numbers = loaded.pack.palette().ranges().iter().map(|range| ranges.number(RangeKey::of(range.name())));
+            let numbers = loaded.pack.palette().all_ranges().map(|range| ranges.number(RangeKey::of(range.name())));
             let numbers: Vec<_> = numbers.map(|number| Color::from_bits(number.unwrap_or(0))).collect();
             let number = |entry: &Entry| numbers[usize::from(entry.range)];
             cycling.extend(loaded.row.cycling.iter().map(number));

@@ -1,6 +1,6 @@
 //! A sprite as the vertex stage reads it: up to four records. Twin of `shaders/instance.wgsl`.
 
-use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_EXTRA, HAS_POSE, OPACITY, OPERATION, ROW, SLOT, halves};
+use super::fields::{ADDITIVE, FLIP, HAS_CUT, HAS_EXTRA, HAS_POSE, HIDES_ART, OPACITY, OPERATION, ROW, SLOT, halves};
 use crate::Sprite;
 
 pub type Record = [u32; 4];
@@ -63,7 +63,7 @@ pub struct Extent {
     pub position: [f32; 2],
     pub scale: [f32; 2],
     pub pivot: Option<[f32; 2]>,
-    /// Whether it is cropped, or has a tint that knows ranges.
+    /// Whether it is cropped or outlined, or has a tint that knows ranges.
     pub needs_texels: bool,
     pub skew: f32,
 }
@@ -74,14 +74,14 @@ impl Extent {
     pub fn read([bases, poses, cuts, extras]: &[Vec<Record>; 4], place: usize) -> Option<Self> {
         let [.., frame, color] = bases[place];
         let cut = if HAS_CUT.read(frame) == 1 { cuts[place] } else { NO_CUT };
-        let [reach, skew, ..] = if HAS_EXTRA.read(frame) == 1 { extras[place] } else { [0; 4] };
+        let [reach, skew, _, outline] = if HAS_EXTRA.read(frame) == 1 { extras[place] } else { [0; 4] };
         (OPACITY.read(color) > 0).then(|| Self {
             slot: SLOT.read(frame),
             row: ROW.read(color),
             position: pair(bases[place]),
             scale: if HAS_POSE.read(frame) == 1 { pair(poses[place]) } else { [1.0; 2] },
             pivot: (cut[0] != FRAME_PIVOT).then(|| pair(cut)),
-            needs_texels: cut[2..] != NO_CUT[2..] || reach != 0,
+            needs_texels: cut[2..] != NO_CUT[2..] || reach != 0 || outline != 0 || HIDES_ART.read(frame) == 1,
             skew: f32::from_bits(skew),
         })
     }

@@ -135,7 +135,7 @@ impl Rows {
 /// How far each cycling ramp has turned.
 fn phases(store: &Store) -> impl Iterator<Item = f64> {
     store.loaded.iter().flat_map(move |loaded| {
-        let ranges = loaded.pack.palette().ranges();
-        loaded.row.cycling_ramps().map(move |ramp| ranges[usize::from(ramp[0].range)].phase(store.seconds))
+        let palette = loaded.pack.palette();
+        loaded.row.cycling_ramps().map(move |ramp| palette.numbered(ramp[0].range).phase(store.seconds))
     })
 }

@@ -32,6 +32,7 @@ pub fn unfinished_sprite_wgsl(store_group: u32, draw_group: u32) -> String {
         include_str!("../../shaders/instance.wgsl"),
         include_str!("../../shaders/filter.wgsl"),
         include_str!("../../shaders/place.wgsl"),
+        include_str!("../../shaders/outline.wgsl"),
         include_str!("../../shaders/shade.wgsl"),
     );
     let sizes = format!("const GROUP = {GROUP}u;\nconst LISTED = {LISTED}u;\nconst MOST_LISTED = {MOST_LISTED}u;\n");
@@ -64,6 +65,7 @@ pub struct Variant {
     pub(super) tints_mix_channels: bool,
     pub(super) links: bool,
     pub(super) masks: usize,
+    pub(super) outlines: bool,
     pub(super) cuts_out: bool,
     pub(super) placed: bool,
     pub(super) vision: bool,
@@ -116,6 +118,8 @@ impl Variant {
                 }));
             }
         }
+        let can_have_outlines = |variant: &Self| !variant.batch_tint && variant.sampling != Sampling::AllReduced;
+        all.extend(all.clone().into_iter().filter(can_have_outlines).map(|variant| Self { outlines: true, ..variant }));
         let filtered = all.clone().into_iter().filter(|variant| variant.sampling != Sampling::Nearest);
         all.extend(filtered.map(|variant| Self { cuts_out: true, ..variant }));
         if store.needs.has_links() {
@@ -131,7 +135,9 @@ impl Variant {
     /// The names of its vertex and fragment functions.
     pub fn entry_points(self) -> [&'static str; 2] {
         match self.sampling {
-            _ if self.masks > 0 && self.sampling != Sampling::AllReduced => ["vertex_masked", "fragment_masked"],
+            _ if (self.masks > 0 || self.outlines) && self.sampling != Sampling::AllReduced => {
+                ["vertex_full", "fragment_full"]
+            }
             Sampling::Nearest if self.sprite_tints || self.batch_tint || self.links => {
                 ["vertex_tinted", "fragment_tinted"]
             }
@@ -157,6 +163,7 @@ impl Variant {
             ("CUTS_OUT", self.cuts_out),
             ("FIRST_MASK", self.masks > 0 && self.sampling != Sampling::AllReduced),
             ("SECOND_MASK", self.masks > 1 && self.sampling != Sampling::AllReduced),
+            ("OUTLINES", self.outlines),
             ("PLACED", self.placed),
             ("SPRITE_TINTS", self.sprite_tints),
             ("BATCH_TINT", self.batch_tint),

@@ -2,7 +2,7 @@ use std::{borrow::Borrow, sync::Arc};
 
 use super::{
     cull::Bounds,
-    fields::{HAS_CUT, HAS_EXTRA, HAS_POSE},
+    fields::{HAS_CUT, HAS_EXTRA, HAS_POSE, HIDES_ART},
     hold::{Hold, InUse, Spares, next_serial},
     placed::{Extra, Placed},
     ranges::reach_word,
@@ -177,14 +177,23 @@ impl Sprites {
                 is_anywhere &= survey.add_cut(sprite);
                 put(cuts, number, cut);
             }
-            if sprite.reach.range().is_some() || extra != Extra::default() {
+            if sprite.reach.range().is_some() || sprite.outline.a > 0 || sprite.hides_art || extra != Extra::default() {
                 let Some(range) = sprite.reach.range().map_or(Some(0), |&key| store.ranges.number(key)) else {
                     return Err(fault(store, sprite.frame, sprite.look, number));
                 };
-                base.frame |= HAS_EXTRA.of(1);
+                base.frame |= HAS_EXTRA.of(1) | HIDES_ART.of(sprite.hides_art.into());
                 self.uses_range[range as usize] |= range > 0;
                 is_anywhere &= survey.add_extra(sprite, extra);
-                put(extras, number, [reach_word(&sprite.reach, range), extra.skew.to_bits(), extra.depth.to_bits(), 0]);
+                put(
+                    extras,
+                    number,
+                    [
+                        reach_word(&sprite.reach, range),
+                        extra.skew.to_bits(),
+                        extra.depth.to_bits(),
+                        sprite.outline.bits(),
+                    ],
+                );
             }
             // GPUs differ on what a quad at NaN or infinity covers. A record of zeros draws nothing.
             bases.push(if is_anywhere { base.record() } else { [0; 4] });

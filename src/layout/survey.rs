@@ -8,6 +8,7 @@ pub(super) struct Survey {
     pub unsharp: usize,
     pub has_turned_crop: bool,
     pub has_extras: bool,
+    pub has_outlines: bool,
     pub tinted: bool,
     pub tints_mix_channels: bool,
     pub least_scale: f32,
@@ -21,6 +22,7 @@ impl Default for Survey {
             unsharp: 0,
             has_turned_crop: false,
             has_extras: false,
+            has_outlines: false,
             tinted: false,
             tints_mix_channels: false,
             least_scale: f32::MAX,
@@ -49,10 +51,11 @@ impl Survey {
         is_finite(sprite.pivot)
     }
 
-    /// Adds a sprite's skew and depth, and returns whether they are finite.
+    /// Adds a sprite's outline, skew and depth, and returns whether the last two are finite.
     #[inline]
     pub fn add_extra(&mut self, sprite: &Sprite, extra: Extra) -> bool {
         self.has_extras |= extra != Extra::default();
+        self.has_outlines |= sprite.outline.a > 0 || sprite.hides_art;
         if extra.skew != 0.0 {
             self.unsharp += 1;
             self.has_turned_crop |= is_cropped(sprite);

@@ -174,6 +174,7 @@ impl View {
             batch_tint: !self.tint.effect.is_none(),
             tints_mix_channels: survey.tints_mix_channels || self.tint.effect.mixes_channels(),
             placed: survey.has_extras,
+            outlines: survey.has_outlines,
             masks: needs.masks(),
             links: needs.has_links(),
             cuts_out: sampling != Sampling::Nearest && (needs.is_shaped() || survey.has_turned_crop),

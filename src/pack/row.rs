@@ -34,8 +34,8 @@ pub(crate) struct Link {
 
 impl Row {
     pub fn of(pack: &Pack) -> Self {
-        let (stored, ranges) = (&pack.catalog.row, pack.palette().ranges());
-        let cycles = |entry: &Entry| ranges[usize::from(entry.range)].cycle.is_some();
+        let (stored, palette) = (&pack.catalog.row, pack.palette());
+        let cycles = |entry: &Entry| palette.numbered(entry.range).cycle.is_some();
         let repeats = stored.len() > SHORT && stored.len() > HashSet::<&Entry>::from_iter(stored).len() * 3 / 2;
         let mut row = Self { entries: if repeats { Vec::new() } else { stored.clone() }, ..Self::default() };
         let mut cycling_before = vec![0];
@@ -44,7 +44,7 @@ impl Row {
             for (place, entry) in (0..).zip(stored) {
                 let opaque = Entry { alpha: 255, ..*entry };
                 let link = if cycles(entry) {
-                    let shades = ranges[usize::from(entry.range)].shades() as u16;
+                    let shades = palette.numbered(entry.range).shades() as u16;
                     let ramp = (0..shades).map(|shade| Entry { shade, ..opaque });
                     let start =
                         *places.entry(Entry { shade: 0, ..opaque }).or_insert_with(|| add(&mut row.cycling, ramp));

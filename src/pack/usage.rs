@@ -20,7 +20,7 @@ impl Tone {
 }
 
 impl Pack {
-    /// The ranges that have pixels on a sheet, in manifest order.
+    /// The ranges that have pixels on a sheet, in manifest order. Those with ramps of the sheet's own come last.
     pub fn ranges_on(&self, sheet: SheetId) -> Result<Vec<&Range>> {
         let sheet = self.sheet(sheet)?;
         let swappable = self.images_of(sheet).filter(|image| image.swappable.len > 0);

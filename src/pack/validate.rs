@@ -41,7 +41,7 @@ impl Pack {
 
 impl Catalog {
     fn has_shade(&self, entry: &Entry) -> bool {
-        let range = self.palette.ranges.get(usize::from(entry.range));
+        let range = self.palette.all_ranges().nth(entry.range.into());
         let ramp = range.and_then(|range| range.ramps.get(usize::from(entry.home)));
         ramp.is_some_and(|ramp| usize::from(entry.shade) < ramp.colors.len())
     }

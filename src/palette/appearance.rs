@@ -95,24 +95,25 @@ impl<'a> Colorist<'a> {
 
     /// Appends the colour of each entry under `look`.
     pub fn extend(&mut self, row: &mut Vec<Color>, entries: &[Entry], look: &'a Look) {
-        // The ramp last worked out for each range, and the home that it was for.
-        let mut ramps: Vec<Option<(u16, Cow<'_, [Color]>)>> = vec![None; self.palette.ranges.len()];
+        // The ramps last worked out, each with its range and home. Neighbouring entries share a few.
+        const REMEMBERED: usize = 16;
+        let mut ramps = [const { None }; REMEMBERED];
         row.extend(entries.iter().map(|entry| {
-            let known = &mut ramps[usize::from(entry.range)];
-            known.take_if(|(home, _)| *home != entry.home);
-            let (_, colors) = known.get_or_insert_with(|| (entry.home, self.ramp(entry, look)));
+            let known = &mut ramps[usize::from(entry.range) % REMEMBERED];
+            known.take_if(|(owner, _)| *owner != (entry.range, entry.home));
+            let (_, colors) = known.get_or_insert_with(|| ((entry.range, entry.home), self.ramp(entry, look)));
             colors[usize::from(entry.shade)].faded(entry.alpha)
         }));
     }
 
     fn ramp(&mut self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
-        let (range, colors) = (&self.palette.ranges[usize::from(entry.range)], self.at_rest(entry, look));
+        let (range, colors) = (self.palette.numbered(entry.range), self.at_rest(entry, look));
         if range.cycle.is_some() { turned(&colors, range.phase(self.seconds)).collect() } else { colors }
     }
 
     /// The ramp that an entry is a shade of, before any cycling.
     pub fn at_rest(&mut self, entry: &Entry, look: &'a Look) -> Cow<'a, [Color]> {
-        let range = &self.palette.ranges[usize::from(entry.range)];
+        let range = self.palette.numbered(entry.range);
         match look.layers.as_slice() {
             [layer] => self.chosen(entry, &layer.choices),
             layers => {
@@ -132,7 +133,7 @@ impl<'a> Colorist<'a> {
 
     /// The look's ramp if this palette has it, else the home ramp; then the scheme's replacement.
     fn chosen(&mut self, entry: &Entry, choices: &'a [Choice]) -> Cow<'a, [Color]> {
-        let (range, scheme) = (&self.palette.ranges[usize::from(entry.range)], self.scheme);
+        let (range, scheme) = (self.palette.numbered(entry.range), self.scheme);
         let home = &range.ramps[usize::from(entry.home)];
         let paint = choices.iter().find(|choice| choice.range == range.name).map(|choice| &choice.paint);
         let replaced = paint.and_then(|paint| scheme.replacement(&range.name, |from| from == paint));

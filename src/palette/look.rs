@@ -61,10 +61,11 @@ impl Choice {
 
     /// Fails unless one of the palettes has this range, and in it this ramp.
     pub(crate) fn check<'a>(&self, palettes: impl Iterator<Item = &'a Palette> + Clone) -> Result<()> {
-        let ranges = palettes.flat_map(Palette::ranges);
-        let mut outcomes =
-            ranges.clone().filter(|range| range.name == self.range).map(|range| range.check(&self.paint));
-        let first = outcomes.next().ok_or_else(|| Error::unknown("range", &self.range, ranges.map(Range::name)))?;
+        let ranges = palettes.clone().flat_map(Palette::all_ranges);
+        let mut outcomes = ranges.filter(|range| range.name == self.range).map(|range| range.check(&self.paint));
+        let first = outcomes
+            .next()
+            .ok_or_else(|| Error::unknown("range", &self.range, palettes.flat_map(Palette::ranges).map(Range::name)))?;
         first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
     }
 }

@@ -37,6 +37,9 @@ pub struct Palette {
     pub(crate) fixed: Option<Vec<Color>>,
     pub(crate) looks: Vec<(String, Vec<Choice>)>,
     pub(crate) schemes: Vec<(String, Scheme)>,
+    /// Each sheet's own version of a range that [is per sheet](Range::is_per_sheet). They are numbered after `ranges`.
+    #[serde(skip)]
+    pub(crate) own: Vec<Range>,
 }
 
 impl Palette {
@@ -98,7 +101,13 @@ impl Palette {
     /// The range that an entry names.
     #[inline]
     pub(crate) fn numbered(&self, number: u16) -> &Range {
-        &self.ranges[usize::from(number)]
+        let number = usize::from(number);
+        self.ranges.get(number).unwrap_or_else(|| &self.own[number - self.ranges.len()])
+    }
+
+    /// The manifest's ranges and the sheets' own, in order of number.
+    pub(crate) fn all_ranges(&self) -> impl Iterator<Item = &Range> + Clone {
+        self.ranges.iter().chain(&self.own)
     }
 
     /// The opaque colour that an entry is drawn in.
@@ -113,7 +122,8 @@ impl Palette {
     /// Checks what the rest of the crate relies on, for palettes read from a pack.
     pub(crate) fn validate(&self) -> Result<()> {
         limits::check(self.ranges.len(), limits::RANGES, "ranges")?;
-        self.ranges.iter().try_for_each(Range::validate)
+        limits::check(self.own.len(), limits::OWN_PALETTES, "sheets with palettes of their own")?;
+        self.all_ranges().try_for_each(Range::validate)
     }
 }
 

@@ -75,6 +75,12 @@ impl Range {
         self.key.into()
     }
 
+    /// Whether each sheet has ramps of its own, from the manifest's `beside`. This range then has all their names, and
+    /// no colours. [`Pack::ranges_on`](crate::Pack::ranges_on) gives a sheet's.
+    pub fn is_per_sheet(&self) -> bool {
+        self.shades() == 0
+    }
+
     /// Whether its colours change with time.
     pub fn cycles(&self) -> bool {
         self.cycle.is_some()
@@ -101,6 +107,9 @@ impl Range {
     /// Only a colour too near black or white to leave room for the other shades is moved. A shade that
     /// most ramps leave alone, such as the whites of eyes in a range of skins, keeps its colour.
     pub fn generate(&self, color: Color) -> Vec<Color> {
+        if self.is_per_sheet() {
+            return Vec::new();
+        }
         let kept: Vec<_> =
             (0..self.shades()).map(|shade| self.usual_color(shade).filter(|_| shade != self.key())).collect();
         let changing = self.source().colors.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
@@ -152,7 +161,7 @@ impl Range {
 
     pub(crate) fn validate(&self) -> Result<()> {
         limits::check(self.ramps.len(), limits::RAMPS, "ramps in a range")?;
-        if usize::from(self.source) >= self.ramps.len() || self.key() >= self.shades() {
+        if usize::from(self.source) >= self.ramps.len() || self.key() >= self.shades().max(1) {
             return Err(self.about(Error::input("its source ramp or key shade is missing")));
         }
         limits::check(self.shades(), limits::SHADES, "shades in a range")?;
@@ -160,9 +169,21 @@ impl Range {
     }
 
     pub(crate) fn check_length(&self, colors: &[Color]) -> Result<()> {
+        if self.is_per_sheet() && !colors.is_empty() {
+            return Err(self.about(Error::Usage(format!("no sheet's palette has {} colours", colors.len()))));
+        }
         if colors.len() != self.shades() {
             let cause = format!("a ramp needs {} colours, like the source ramp, not {}", self.shades(), colors.len());
             return Err(self.about(Error::Usage(cause)));
+        }
+        Ok(())
+    }
+
+    /// Fails if it [is per sheet](Self::is_per_sheet), and so has no colours to work with.
+    pub(crate) fn require_shades(&self) -> Result<()> {
+        if self.is_per_sheet() {
+            return Err(self
+                .about(Error::Usage("this needs one set of shades, and with `beside` each sheet has its own".into())));
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub fn check_choice(choice: &Choice, palette: &Palette) -> Result<()> {
     };
     match &choice.paint {
         Paint::Ramp(name) if !is_slip(name, range.ramps.iter().map(|ramp| ramp.name.as_str())) => Ok(()),
-        paint => range.check(paint),
+        _ => choice.check([palette].into_iter()),
     }
 }
 

@@ -13,7 +13,7 @@ pub use order::{DrawOrder, Sorted};
 pub use pick::Pixel;
 
 use crate::{
-    FrameId, Tint,
+    Color, Frame, FrameId, Tint,
     color::{Effect, Reach, byte},
     pack::Flip,
 };
@@ -55,6 +55,12 @@ pub struct Sprite {
     pub(crate) opacity: u8,
     pub(crate) flip: Flip,
     pub(crate) additive: bool,
+    /// Clear for none.
+    pub(crate) outline: Color,
+    pub(crate) hides_art: bool,
+    /// Zero unless `has_sort_y`.
+    pub(crate) sort_y: f32,
+    pub(crate) has_sort_y: bool,
 }
 
 /// A range's name as a hash, which keeps sprites small and `Copy`. A store refuses two names with one hash.
@@ -102,6 +108,10 @@ impl Sprite {
             opacity: 255,
             flip: Flip::default(),
             additive: false,
+            outline: Color::CLEAR,
+            hides_art: false,
+            sort_y: 0.0,
+            has_sort_y: false,
         }
     }
 
@@ -188,6 +198,58 @@ impl Sprite {
     #[inline]
     pub fn layer(self, layer: i16) -> Self {
         Self { layer, ..self }
+    }
+
+    /// Where [`DrawOrder::by_y`] sorts it, in place of its position. Give a unit's layers and shadow the y of the
+    /// ground under it, and they stay together, even in a jump.
+    #[inline]
+    pub fn sort_y(self, y: f32) -> Self {
+        Self { sort_y: y, has_sort_y: true, ..self }
+    }
+
+    /// Draws a line, one texel wide, around the pixels that are at least half opaque. No tint changes it.
+    /// [`Color::CLEAR`] takes it away.
+    #[inline]
+    pub fn outline(self, color: Color) -> Self {
+        Self { outline: color.faded(255), hides_art: false, ..self }
+    }
+
+    /// Draws the [`outline`](Self::outline), and not the art.
+    #[inline]
+    pub fn outline_only(self, color: Color) -> Self {
+        Self { hides_art: true, ..self.outline(color) }
+    }
+
+    /// The sprites that draw `layers`, from the bottom up, with one outline around them all.
+    pub fn outline_stack(layers: &[Self], color: Color) -> impl Iterator<Item = Self> {
+        layers.iter().map(move |layer| layer.outline_only(color)).chain(layers.iter().copied())
+    }
+
+    /// The pixel of its frame at a world point, flipped as it is. It may lie outside the frame.
+    pub(crate) fn pixel_at(&self, frame: &Frame, point: [f32; 2]) -> [i32; 2] {
+        let pivot = self.get_pivot().unwrap_or(frame.pivot());
+        let mut offset = [0, 1].map(|axis| point[axis] - self.position[axis]);
+        if self.turn != 0 {
+            offset = rotate(offset, -self.get_rotation());
+        }
+        [0, 1].map(|axis| {
+            let at = offset[axis] / self.scale[axis] + pivot[axis];
+            let at = if at.abs() < 1e6 { at.floor() as i32 } else { 1_000_000 };
+            if self.get_flip()[axis] { i32::from(frame.size[axis]) - 1 - at } else { at }
+        })
+    }
+
+    /// Where a point of its frame lies in the world, whatever its flips.
+    pub(crate) fn in_world(&self, frame: &Frame, point: [f32; 2]) -> [f32; 2] {
+        let pivot = self.get_pivot().unwrap_or(frame.pivot());
+        let [x, y] = rotate([0, 1].map(|axis| (point[axis] - pivot[axis]) * self.scale[axis]), self.get_rotation());
+        [self.position[0] + x, self.position[1] + y]
+    }
+
+    /// A pixel of its frame, unless it is cropped away.
+    pub(crate) fn kept(&self, pixel: [i32; 2]) -> Option<[usize; 2]> {
+        let is_kept = |axis: usize| (self.crop[axis].into()..self.crop[axis + 2].into()).contains(&pixel[axis]);
+        (is_kept(0) && is_kept(1)).then(|| pixel.map(|at| at as usize))
     }
 }
 

@@ -27,10 +27,10 @@ pub struct Sorted<'a> {
 }
 
 impl DrawOrder {
-    /// By layer, and within a layer from the top of the world to the bottom.
+    /// By layer, and within a layer from the top of the world to the bottom, by [`Sprite::sort_y`] or else the position.
     pub fn by_y<'a>(&'a mut self, sprites: &'a [Sprite]) -> Sorted<'a> {
         // The bits of a float sort as it does once the sign is flipped, and for negatives the rest.
-        self.sorted(sprites, |sprite| match (sprite.position[1] + 0.0).to_bits() {
+        self.sorted(sprites, |sprite| match (sprite.get_sort_y() + 0.0).to_bits() {
             bits if bits >> 31 == 1 => !bits,
             bits => bits | 1 << 31,
         })

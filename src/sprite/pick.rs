@@ -1,6 +1,6 @@
 use std::borrow::Borrow;
 
-use super::{Sprite, rotate};
+use super::Sprite;
 use crate::{Color, Pack, Packs, Range, color::unit, pack::Meaning};
 
 /// A pixel of the art.
@@ -58,20 +58,8 @@ impl Pack {
 
     /// With the pixel of the frame.
     fn meaning_at(&self, sprite: &Sprite, point: [f32; 2]) -> Option<(Meaning, [usize; 2])> {
-        let frame = self.frame(sprite.frame).ok().filter(|_| sprite.opacity > 0)?;
-        let pivot = if sprite.has_pivot { sprite.pivot } else { frame.pivot() };
-        let mut offset = [0, 1].map(|axis| point[axis] - sprite.position[axis]);
-        if sprite.turn != 0 {
-            offset = rotate(offset, -sprite.get_rotation());
-        }
-        let size = frame.size.map(usize::from);
-        let inside = |axis: usize| {
-            let at = offset[axis] / sprite.scale[axis] + pivot[axis];
-            (0.0..size[axis] as f32).contains(&at).then_some(at as usize)
-        };
-        let pixel = sprite.flip.apply([inside(0)?, inside(1)?], size);
-        let is_kept = |axis: usize| (sprite.crop[axis]..sprite.crop[axis + 2]).contains(&(pixel[axis] as u16));
-        let meaning = frame.art.filter(|_| is_kept(0) && is_kept(1))?.meaning_at(self, pixel)?;
-        Some((meaning, pixel))
+        let frame = self.frame(sprite.frame).ok().filter(|_| sprite.opacity > 0 && !sprite.hides_art)?;
+        let pixel = sprite.kept(sprite.pixel_at(frame, point))?;
+        Some((frame.art?.meaning_at(self, pixel)?, pixel))
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::{LookId, Sprite};
-use crate::{FrameId, TintMode, color::unit};
+use crate::{Color, FrameId, TintMode, color::unit};
 
 impl Sprite {
     /// Where the pivot is in the world.
@@ -66,6 +66,17 @@ impl Sprite {
     /// From 0 to 1.
     pub fn get_depth(&self) -> f32 {
         f32::from(self.depth) / 65535.0
+    }
+
+    /// The y that it is sorted by.
+    #[inline]
+    pub fn get_sort_y(&self) -> f32 {
+        if self.has_sort_y { self.sort_y } else { self.position[1] }
+    }
+
+    /// The colour of its outline, if it has one.
+    pub fn get_outline(&self) -> Option<Color> {
+        (self.outline.a > 0).then_some(self.outline)
     }
 
     /// Its layer for a [`DrawOrder`](super::DrawOrder).

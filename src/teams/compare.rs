@@ -47,6 +47,9 @@ pub fn compare(teams: &[Vec<Color>], weights: &[f32]) -> Vec<Pair> {
 /// [`compare`] for the ramps of one of a pack's ranges, as `scheme` shows them, with each shade
 /// weighed by [`Pack::shade_weights`]. Masked art counts with its shading. A pair's teams are places in [`Range::ramps`](crate::Range::ramps).
 pub fn compare_ramps(pack: &Pack, range: &str, scheme: &Scheme) -> Result<Vec<Pair>> {
+    if pack.palette().range(range)?.is_per_sheet() {
+        return Ok(Vec::new());
+    }
     limits::check(pack.palette().range(range)?.ramps().len(), limits::COMPARED_RAMPS, "ramps to compare")?;
     let (palette, number) = (pack.palette(), pack.palette().range_number(range)? as u16);
     let (range, tones) = (palette.numbered(number), pack.masked_tones(number));

@@ -24,6 +24,7 @@ impl Scheme {
 
     /// [`Scheme::safe`] for only the teams of a match, which then move less.
     pub fn safe_teams(range: &Range, teams: impl IntoIterator<Item = Choice>) -> Result<Self> {
+        range.require_shades()?;
         let teams: Vec<_> = teams.into_iter().collect();
         limits::check(teams.len(), limits::TEAMS, "teams")?;
         let key = |team: &Choice| {

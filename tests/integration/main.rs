@@ -9,6 +9,7 @@ mod aseprite_exports;
 mod atlases;
 mod bake;
 mod capped;
+mod characters;
 mod cli;
 mod constants;
 mod convert;

@@ -1,4 +1,5 @@
 mod bare;
+mod characters;
 mod convert;
 mod discs;
 mod features;
@@ -17,13 +18,14 @@ use games::Game;
 
 pub fn run(arguments: Vec<String>) {
     type Section = fn(&[Game]);
-    let sections: [(&str, Section); 11] = [
+    let sections: [(&str, Section); 12] = [
         ("sizes", sizes::run),
         ("convert", convert::run),
         ("load", load::run),
         ("swap", swap::run),
         ("scenes", scenes::run),
         ("masks", masks::run),
+        ("characters", characters::run),
         ("frame", |_| frame::run()),
         ("prepare", features::prepare),
         ("runtime", features::runtime),

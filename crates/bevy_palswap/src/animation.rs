@@ -199,11 +199,21 @@ impl PalswapAnimation {
 /// A component that shows a frame.
 pub(crate) trait Animated: Component<Mutability = Mutable> {
     fn frame(&mut self) -> &mut FrameRef;
+
+    /// Takes what a layer shares with its parent, and gives whether that changed anything.
+    fn follow(&mut self, leader: &Self) -> bool;
 }
 
 impl Animated for PalswapSprite {
     fn frame(&mut self) -> &mut FrameRef {
         &mut self.frame
+    }
+
+    fn follow(&mut self, leader: &Self) -> bool {
+        let (old, new) =
+            ((self.frame.index, self.flip_x, self.flip_y), (leader.frame.index, leader.flip_x, leader.flip_y));
+        (self.frame.index, self.flip_x, self.flip_y) = new;
+        old != new
     }
 }
 

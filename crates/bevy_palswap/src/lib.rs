@@ -3,6 +3,7 @@
 mod animation;
 mod art;
 mod frame;
+mod layers;
 mod look;
 #[cfg(feature = "picking")]
 mod picking;
@@ -20,6 +21,7 @@ pub use self::{
     animation::{AnimationFinished, AnimationRef, PalswapAnimation},
     art::{AddPack, Art, PackAsset, PalswapScheme},
     frame::{FrameRef, SheetRef},
+    layers::{PalswapLayer, PalswapOutline},
     look::PalswapLook,
     render::{PalswapFilter, PalswapStats},
     sprite::{PalswapSprite, PalswapTint},
@@ -32,8 +34,8 @@ pub mod prelude {
     #[cfg(feature = "ui")]
     pub use crate::PalswapNode;
     pub use crate::{
-        AddPack, AnimationFinished, Art, FrameRef, PackAsset, PalswapAnimation, PalswapFilter, PalswapLook,
-        PalswapPlugin, PalswapScheme, PalswapSprite, PalswapStats, PalswapTint,
+        AddPack, AnimationFinished, Art, FrameRef, PackAsset, PalswapAnimation, PalswapFilter, PalswapLayer,
+        PalswapLook, PalswapOutline, PalswapPlugin, PalswapScheme, PalswapSprite, PalswapStats, PalswapTint,
     };
 }
 
@@ -56,7 +58,7 @@ impl Plugin for PalswapPlugin {
     fn build(&self, app: &mut App) {
         let sets = (PalswapSystems::Load, PalswapSystems::Animate, PalswapSystems::Resolve);
         app.configure_sets(PostUpdate, sets.chain().before(VisibilitySystems::CheckVisibility));
-        app.add_plugins((art::plugin, look::plugin, sprite::plugin, animation::plugin, render::plugin));
+        app.add_plugins((art::plugin, look::plugin, sprite::plugin, animation::plugin, layers::plugin, render::plugin));
         #[cfg(feature = "picking")]
         app.add_plugins(picking::plugin);
         #[cfg(feature = "ui")]

@@ -6,7 +6,7 @@ use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prel
 use palswap::{Look, LookId};
 use serde::{Deserialize, Serialize};
 
-use crate::{Art, PalswapSprite, PalswapSystems};
+use crate::{Art, PalswapOutline, PalswapSprite, PalswapSystems, layers::SharedOutline};
 
 /// The colours of an entity, and of its descendants that have no look of their own.
 ///
@@ -22,7 +22,7 @@ impl PalswapLook {
     }
 }
 
-/// The look that a sprite or node shows, wherever it comes from.
+/// The look and outline that a sprite or node shows, wherever they come from.
 #[derive(Component, Debug, Default)]
 pub(crate) struct Worn {
     /// `None` for the default look.
@@ -31,6 +31,7 @@ pub(crate) struct Worn {
     version: u32,
     /// Why it has the default look instead. That is news only once its own pack has loaded.
     fault: Option<palswap::Error>,
+    pub outline: Option<SharedOutline>,
 }
 
 #[derive(Debug)]
@@ -83,13 +84,14 @@ fn wake(enabling: On<Remove<Disabled>>, mut wearers: Query<&mut Worn, Allow<Disa
 }
 
 fn mark_heirs(
-    changed: Query<Entity, Or<(Changed<PalswapLook>, Changed<ChildOf>)>>,
+    changed: Query<Entity, Or<(Changed<PalswapLook>, Changed<PalswapOutline>, Changed<ChildOf>)>>,
     mut lost_look: RemovedComponents<PalswapLook>,
+    mut lost_outline: RemovedComponents<PalswapOutline>,
     mut orphaned: RemovedComponents<ChildOf>,
     children: Query<&Children>,
     mut wearers: Query<&mut Worn>,
 ) {
-    for root in changed.iter().chain(lost_look.read()).chain(orphaned.read()) {
+    for root in changed.iter().chain(lost_look.read()).chain(lost_outline.read()).chain(orphaned.read()) {
         for heir in [root].into_iter().chain(children.iter_descendants(root)) {
             if let Ok(mut worn) = wearers.get_mut(heir) {
                 worn.version = 0;
@@ -102,16 +104,19 @@ fn mark_heirs(
 pub(crate) fn find_rows(
     mut wearers: Query<(Entity, &mut Worn)>,
     looks: Query<&PalswapLook>,
+    outlines: Query<&PalswapOutline>,
     parents: Query<&ChildOf>,
     mut rows: ResMut<Rows>,
     mut art: ResMut<Art>,
 ) {
     for (entity, mut worn) in &mut wearers {
         if worn.version != art.version {
-            let look = [entity].into_iter().chain(parents.iter_ancestors(entity)).find_map(|at| looks.get(at).ok());
+            let lineage = || [entity].into_iter().chain(parents.iter_ancestors(entity));
+            let look = lineage().find_map(|at| looks.get(at).ok());
+            let outline = lineage().find_map(|at| Some(SharedOutline::new(at, outlines.get(at).ok()?)));
             *worn = match look.map(|look| rows.share(look, &mut art)).transpose() {
-                Ok(row) => Worn { row, version: art.version, fault: None },
-                Err(fault) => Worn { row: None, version: art.version, fault: Some(fault) },
+                Ok(row) => Worn { row, version: art.version, fault: None, outline },
+                Err(fault) => Worn { row: None, version: art.version, fault: Some(fault), outline },
             };
         }
     }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Art, FrameRef, PalswapSystems,
+    layers::SharedOutline,
     look::{self, Worn},
 };
 
@@ -60,7 +61,7 @@ pub struct PalswapTint(pub Tint);
 
 /// The sprite in the core's terms, with its pivot at the origin, once its pack has loaded.
 #[derive(Component, Debug, Default)]
-pub(crate) struct Resolved(pub Option<palswap::Sprite>);
+pub(crate) struct Resolved(pub Option<palswap::Sprite>, pub Option<SharedOutline>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<PalswapSprite>().register_type::<PalswapTint>();
@@ -114,6 +115,6 @@ fn resolve(
         if let Some(tint) = art.tint(tint) {
             core = core.tint(tint);
         }
-        resolved.0 = Some(core.opacity(sprite.opacity).additive(sprite.additive));
+        *resolved = Resolved(Some(core.opacity(sprite.opacity).additive(sprite.additive)), worn.outline);
     });
 }

@@ -13,6 +13,7 @@ use palswap::{Appearance, Filter, FrameId, Range, SheetId};
 use crate::{
     Art, FrameRef, PalswapFilter, PalswapScheme, PalswapSystems, PalswapTint,
     animation::{Animated, animate},
+    layers::follow,
     look::{self, Worn},
 };
 
@@ -38,13 +39,20 @@ impl Animated for PalswapNode {
     fn frame(&mut self) -> &mut FrameRef {
         &mut self.frame
     }
+
+    fn follow(&mut self, leader: &Self) -> bool {
+        std::mem::replace(&mut self.frame.index, leader.frame.index) != leader.frame.index
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<PalswapNode>().add_observer(|removal: On<Remove<PalswapNode>>, mut commands: Commands| {
         commands.entity(removal.entity).queue_silenced(look::undress);
     });
-    app.add_systems(PostUpdate, animate::<PalswapNode>.in_set(PalswapSystems::Animate));
+    app.add_systems(
+        PostUpdate,
+        (animate::<PalswapNode>, follow::<PalswapNode>).chain().in_set(PalswapSystems::Animate),
+    );
     app.add_systems(PostUpdate, bake.after(look::find_rows).before(UiSystems::Content).in_set(PalswapSystems::Resolve));
 }
 

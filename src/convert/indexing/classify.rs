@@ -43,9 +43,28 @@ impl<'a> Classifier<'a> {
         Ok(Self { shades, applying, homes })
     }
 
+    /// Applies a sheet's own ranges too. Their numbers are in order.
+    pub fn with_own(&self, own: &[u16]) -> Self {
+        let mut classifier = self.clone();
+        for &number in own {
+            let range = self.range(number);
+            let chosen = self.homes.iter().find(|&&(chosen, _)| self.range(chosen).name == range.name);
+            let name = chosen.map(|&(chosen, home)| &self.range(chosen).ramps[usize::from(home)].name);
+            let home = range.ramps.iter().position(|ramp| Some(&ramp.name) == name);
+            classifier.homes.extend(home.map(|home| (number, home as u16)));
+            classifier.applying.push(number..number + 1);
+        }
+        classifier
+    }
+
+    pub(super) fn is_per_sheet(&self, range: &crate::Range) -> bool {
+        self.shades.range_number(&range.name).is_ok_and(|number| self.range(number).is_per_sheet())
+    }
+
     /// Stops matching a range's shades by colour, since a mask decides for it. Gives its key shade.
     pub(super) fn mask(&mut self, range: &str) -> Result<Entry> {
         let range = self.shades.range_number(range)?;
+        self.range(range).require_shades()?;
         let around =
             |numbers: &Range<u16>| [numbers.start..numbers.end.min(range), numbers.start.max(range + 1)..numbers.end];
         self.applying = self.applying.iter().flat_map(around).filter(|numbers| !numbers.is_empty()).collect();
@@ -146,7 +165,7 @@ impl<'a> Classifier<'a> {
     }
 
     fn range(&self, number: u16) -> &crate::Range {
-        &self.shades.palette.ranges[usize::from(number)]
+        self.shades.palette.numbered(number)
     }
 
     fn describe(&self, (range, shade): Shade) -> String {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{Color, Palette, Result, palette::ShadeIndex};
+use crate::{Color, Palette, Range, Result, palette::ShadeIndex};
 
 /// A colour this close to a shade in every channel was probably meant to be it.
 pub(super) const NEAR: u8 = 3;
@@ -26,7 +26,7 @@ pub(in crate::convert) struct Shades<'a> {
 impl<'a> Shades<'a> {
     pub fn new(palette: &'a Palette) -> Self {
         let fixed = palette.fixed().unwrap_or_default();
-        let count = palette.ranges.iter().map(|range| range.shades()).sum::<usize>() + fixed.len();
+        let count = palette.all_ranges().map(|range| range.shades()).sum::<usize>() + fixed.len();
         let mut shades = Self {
             palette,
             range_numbers: palette.ranges.iter().map(|range| range.name()).zip(0..).collect(),
@@ -37,8 +37,13 @@ impl<'a> Shades<'a> {
             near: vec![Vec::new()],
         };
         fixed.iter().for_each(|&color| _ = shades.by_color.insert(color, 0));
-        for (range, number) in palette.ranges.iter().zip(0..) {
-            range.source().colors.iter().zip(0..).for_each(|(&color, shade)| shades.add(color, (number, shade)));
+        for (range, number) in palette.all_ranges().zip(0..) {
+            let is_own = usize::from(number) >= palette.ranges.len();
+            for (shade, &color) in range.source().colors.iter().enumerate() {
+                if !(is_own && is_filler(range, shade)) {
+                    shades.add(color, (number, shade as u16));
+                }
+            }
             range
                 .slots
                 .iter()
@@ -77,7 +82,7 @@ impl<'a> Shades<'a> {
     }
 
     pub(super) fn color(&self, (range, shade): Shade) -> Color {
-        self.palette.ranges[usize::from(range)].source().colors[usize::from(shade)]
+        self.palette.numbered(range).source().colors[usize::from(shade)]
     }
 
     /// Whether it is a fixed colour, or a shade of any range.
@@ -99,6 +104,14 @@ impl<'a> Shades<'a> {
     pub(super) fn around(&self, color: Color) -> &[Shade] {
         &self.near[usize::from(self.cubes[cube(color)])]
     }
+}
+
+/// Whether a slot of a palette file only repeats an earlier one's colour, so that no pixel can mean it.
+fn is_filler(range: &Range, slot: usize) -> bool {
+    let source = &range.source().colors;
+    let Some(first) = source[..slot].iter().position(|&color| color == source[slot]) else { return false };
+    let pads_the_end = source[slot..].iter().all(|&color| color == source[slot]);
+    pads_the_end || range.ramps.iter().all(|ramp| [source[slot], ramp.colors[first]].contains(&ramp.colors[slot]))
 }
 
 fn cube(color: Color) -> usize {

@@ -99,7 +99,7 @@ pub(in crate::convert) fn index_sheet(
         size,
         frames: cells.iter().map(frame).collect::<Result<_>>()?,
         frame_names: art.frame_names.iter().chain(options.rects.iter().map(|(name, _)| name)).cloned().collect(),
-        animations: slice::animations(name, art, options, cells.len())?,
+        animations: slice::animations(name, art, options, &cells)?,
         removed_frames: 0,
     };
     Ok(IndexedSheet { sheet, frames, masks, strays, concerns })
@@ -116,7 +116,9 @@ fn concerns(art: &Art, frames: &[Option<IndexedFrame>], classifier: &Classifier<
             is_used[usize::from(pixel.r)] = true;
         }
         for range in classifier.ranges().filter(|range| !range.slots.is_empty()) {
-            concerns.extend(slots::check(range, &palette[..palette.len().min(256)], &is_used)?);
+            // Art with palette files beside it is often saved in a placeholder palette.
+            let other_colors = slots::check(range, &palette[..palette.len().min(256)], &is_used)?;
+            concerns.extend(other_colors.filter(|_| !classifier.is_per_sheet(range)));
         }
     }
     Ok(concerns)

@@ -6,9 +6,10 @@ use crate::{
     convert::{
         grid::{Grid, Lanes},
         input::{Art, Cell, check_size, sheet_of},
-        options::SheetOptions,
+        options::{Declared, SheetOptions},
     },
     limits,
+    pack::Step,
 };
 
 pub(super) fn cells(art: &Art, size: [u32; 2], options: &SheetOptions, totals: &Totals) -> Result<Vec<Cell>> {
@@ -73,13 +74,17 @@ fn rects(art: &Art, pictures: &[Cell], options: &SheetOptions, totals: &Totals) 
 }
 
 /// The file's own animations, and the manifest's, which win where the names are the same.
-pub(super) fn animations(sheet: &str, art: &Art, options: &SheetOptions, frames: usize) -> Result<Vec<Animation>> {
+pub(super) fn animations(sheet: &str, art: &Art, options: &SheetOptions, cells: &[Cell]) -> Result<Vec<Animation>> {
+    let frames = cells.len();
     // A grid cuts each of the file's frames up. Its animations then play the first piece of each.
     let pieces = (frames / art.cells.len().max(1)) as u32;
     let mut animations = art.animations.clone();
-    animations.retain(|own| options.animations.iter().all(|declared| declared.name != own.name));
+    animations.retain(|own| options.animations.iter().all(|declared| declared.animation.name != own.name));
     animations.iter_mut().flat_map(|animation| &mut animation.steps).for_each(|step| step.frame *= pieces);
-    animations.extend(options.animations.iter().cloned());
+    for declared in &options.animations {
+        let in_animation = |error: Error| error.about(format_args!("animation `{}`", declared.animation.name));
+        animations.push(numbered(declared, options, &cells[..pieces as usize]).map_err(in_animation)?);
+    }
     for Animation { name, steps, .. } in &animations {
         limits::check(steps.len(), limits::FRAMES, "frames in an animation")?;
         if let Some(step) = steps.iter().find(|step| step.frame as usize >= frames) {
@@ -96,6 +101,32 @@ pub(super) fn animations(sheet: &str, art: &Art, options: &SheetOptions, frames:
         }
     }
     Ok(animations)
+}
+
+/// With the sheet's frame numbers in place of a row's. `cells` are those of one grid.
+fn numbered(declared: &Declared, options: &SheetOptions, cells: &[Cell]) -> Result<Animation> {
+    let mut animation = declared.animation.clone();
+    let Some(row) = declared.row else { return Ok(animation) };
+    if options.grid.is_none() {
+        return Err(Error::input("`row` needs a `grid`"));
+    }
+    let columns = cells.iter().take_while(|cell| cell.position[1] == cells[0].position[1]).count() as u32;
+    let rows = cells.len() as u32 / columns;
+    if declared.is_whole_row {
+        animation.steps = (0..columns).map(|frame| Step { frame, ..animation.steps[0] }).collect();
+    }
+    for step in &mut animation.steps {
+        if row >= rows || step.frame >= columns {
+            return Err(Error::Input(format!(
+                "it shows column {} of row {row}, but the grid has columns 0 to {} and rows 0 to {}",
+                step.frame,
+                columns - 1,
+                rows - 1
+            )));
+        }
+        step.frame += row * columns;
+    }
+    Ok(animation)
 }
 
 pub(super) fn half_pixels(pivot: [f32; 2]) -> Result<[i16; 2]> {

@@ -2,6 +2,8 @@ use std::{borrow::Cow, path::Path};
 
 use super::{
     art::{Art, Mode},
+    aseprite,
+    decode::checked,
     open::open,
     png::Rows,
     transparent::Transparent,
@@ -39,7 +41,10 @@ impl<'a> Bands<'a> {
         };
         let may_split = may_split && options.masks.is_empty();
         let grid = options.whole_grid().filter(|grid| may_split && !grid.has_gaps() && !has_clear_slot);
-        let (art, rest) = open(path, bytes, mode, grid.map(|grid| grid.0[1].size), room)?;
+        let (art, rest) = match options.layers.is_empty() {
+            true => open(path, bytes, mode, grid.map(|grid| grid.0[1].size), room)?,
+            false => (checked(aseprite::read(&bytes, &options.layers, mode, room)?, mode)?, None),
+        };
         let mut bands = Self { rest, ..Self::whole(Cow::Owned(art), options.transparent) };
         if !options.indexed {
             bands.art.to_mut().look_up_slots();

@@ -25,7 +25,7 @@ pub(super) fn decode(
     let (art, rows) = match bytes[..] {
         [] => return Err(Fault::input("the file is empty")),
         [0x89, b'P', b'N', b'G', ..] => png::read(bytes, mode, band, room)?,
-        [_, _, _, _, 0xe0, 0xa5, ..] => (aseprite::read(&bytes, mode, room)?, None),
+        [_, _, _, _, 0xe0, 0xa5, ..] => (aseprite::read(&bytes, &[], mode, room)?, None),
         [b'G', b'I', b'F', b'8', ..] => (gif::read(&bytes, mode, room)?, None),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => (webp::read(&bytes, mode, room)?, None),
         [0x0a, 0..=5, 0 | 1, 1 | 2 | 4 | 8, ..] if !has_extension(path, "tga") => {
@@ -34,12 +34,17 @@ pub(super) fn decode(
         // TGA alone has no signature.
         _ => (still::read(&bytes, has_extension(path, "tga"), mode, room)?, None),
     };
+    Ok((checked(art, mode)?, rows))
+}
+
+/// Refuses art that has no slots, if those were asked for.
+pub(super) fn checked(art: Art, mode: Mode) -> Result<Art, Fault> {
     if mode == Mode::Slots && art.slots.is_none() {
         return Err(Fault::input(
             "`indexed = true` and a `transparent` slot need an indexed PNG, GIF, BMP, PCX or Aseprite file, and this is not one",
         ));
     }
-    Ok((art, rows))
+    Ok(art)
 }
 
 pub(in crate::convert) fn has_extension(path: &Path, extension: &str) -> bool {

@@ -22,6 +22,7 @@ mod transparent;
 mod webp;
 
 pub(super) use art::{Art, Cell, Mode, check_same_size, check_size, rgba_bytes};
+pub(super) use aseprite::layer_names;
 pub(super) use atlas::{describe as describe_as_json, images_of, is_atlas};
 pub(super) use bands::Bands;
 pub(super) use decode::has_extension;

@@ -1,5 +1,6 @@
 //! `palswap.toml`, from text to one value. `docs/manifest.md` is its reference.
 
+mod animations;
 mod document;
 mod mask;
 mod node;

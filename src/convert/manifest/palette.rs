@@ -6,13 +6,22 @@ use super::{
     node::{Fields, Node, Pair, Parsed},
     range::{self, ImageRange, palette_file},
 };
-use crate::{Choice, Color, Look, Palette, Range, Result, Scheme, convert::files::Finder, limits};
+use crate::{
+    Choice, Color, Look, Palette, Range, Result, Scheme,
+    convert::{beside::Beside, files::Finder},
+    limits,
+};
 
-pub(super) fn read(top: &Fields<'_>, finder: &mut Finder) -> Parsed<(Palette, Vec<ImageRange>)> {
+pub(super) fn read(top: &Fields<'_>, finder: &mut Finder) -> Parsed<(Palette, Vec<ImageRange>, Vec<Beside>)> {
     let tables = top.pairs("ranges")?;
     top.table.blame(limits::check(tables.len(), limits::RANGES, "ranges"))?;
-    let (mut palette, mut image_ranges) = (Palette::default(), Vec::new());
+    let (mut palette, mut image_ranges, mut besides) = (Palette::default(), Vec::new(), Vec::new());
     for table in &tables {
+        if let Some((range, beside)) = range::read_per_sheet(table, palette.ranges.len())? {
+            palette.ranges.push(range);
+            besides.push(beside);
+            continue;
+        }
         let (range, image) = range::read(table, finder)?;
         palette.ranges.push(range);
         image_ranges.extend(image);
@@ -26,7 +35,7 @@ pub(super) fn read(top: &Fields<'_>, finder: &mut Finder) -> Parsed<(Palette, Ve
     for Pair { name, value, .. } in top.pairs("schemes")? {
         schemes.push((name.into(), scheme(&value, &palette)?));
     }
-    Ok((Palette { looks, schemes, ..palette }, image_ranges))
+    Ok((Palette { looks, schemes, ..palette }, image_ranges, besides))
 }
 
 /// A palette's ranges and looks by name, for manifests that have thousands.
@@ -54,11 +63,18 @@ impl<'a> Names<'a> {
     pub fn choices(&self, node: &Node<'_>) -> Parsed<Vec<Choice>> {
         let choice = |pair: &Pair<'_>| {
             let range = pair.blame(self.range(pair.name))?;
-            let ramp = pair.value.blame(range.ramp(pair.value.text()?))?;
-            Ok(Choice::ramp(range.name.clone(), ramp.name.clone()))
+            pair.value.blame(choice_of(range, pair.value.text()?))
         };
         node.pairs()?.iter().map(choice).collect()
     }
+}
+
+/// The ramps of a range that is per sheet are not known until the sheets are.
+fn choice_of(range: &Range, ramp: &str) -> Result<Choice> {
+    if !range.is_per_sheet() {
+        range.ramp(ramp)?;
+    }
+    Ok(Choice::ramp(range.name.clone(), ramp.to_owned()))
 }
 
 fn fixed(node: &Node<'_>, finder: &mut Finder) -> Parsed<Vec<Color>> {
@@ -76,9 +92,7 @@ fn scheme(node: &Node<'_>, palette: &Palette) -> Parsed<Scheme> {
     for table in fields.pairs("ramps")? {
         let range = table.blame(palette.range(table.name))?;
         for line in table.value.pairs()? {
-            line.blame(range.ramp(line.name))?;
-            scheme = scheme
-                .replace(Choice::ramp(range.name.clone(), line.name.to_owned()), replacement(&line.value, range)?);
+            scheme = scheme.replace(line.blame(choice_of(range, line.name))?, replacement(&line.value, range)?);
         }
     }
     for line in fields.pairs("fixed")? {
@@ -99,8 +113,9 @@ fn replacement(node: &Node<'_>, range: &Range) -> Parsed<Choice> {
         return Ok(Choice::colors(name, colors));
     }
     let text = node.text()?;
-    match (range.ramp(text), text.parse()) {
-        (Ok(ramp), _) => Ok(Choice::ramp(name, ramp.name.clone())),
+    match (choice_of(range, text), text.parse()) {
+        (Ok(choice), _) if !(range.is_per_sheet() && text.starts_with('#')) => Ok(choice),
+        (Ok(_), Err(not_a_color)) => Err(node.fault(not_a_color)),
         (_, Ok(color)) => Ok(Choice::color(name, color)),
         (Err(unknown), Err(not_a_color)) => Err(node.fault(if text.starts_with('#') { not_a_color } else { unknown })),
     }

@@ -6,6 +6,7 @@ use super::node::{Fields, Node, Pair, Parsed};
 use crate::{
     Color, Error, Ramp, Range,
     convert::{
+        beside::Beside,
         files::Finder,
         input::{Slots, read_ramps, read_slots},
     },
@@ -24,8 +25,23 @@ pub(in crate::convert) struct ImageRange {
 /// A ramp, and where the manifest has it.
 type Written<'a> = (Ramp, Node<'a>);
 
+/// A range with `beside`, which has no colours of its own, or `None` for any other.
+pub(super) fn read_per_sheet(pair: &Pair<'_>, number: usize) -> Parsed<Option<(Range, Beside)>> {
+    if pair.value.pairs()?.iter().all(|line| line.name != "beside") {
+        return Ok(None);
+    }
+    let fields = pair.value.fields(&["source", "beside", "reverse"])?;
+    let ramps = vec![Ramp { name: fields.require("source")?.text()?.into(), colors: Vec::new() }];
+    let range = Range { name: pair.name.into(), ramps, source: 0, key: 0, cycle: None, slots: Vec::new() };
+    Ok(Some((
+        range,
+        Beside { range: number, pattern: fields.require("beside")?.path()?, reverse: fields.flag("reverse")? },
+    )))
+}
+
 pub(super) fn read(pair: &Pair<'_>, finder: &mut Finder) -> Parsed<(Range, Option<ImageRange>)> {
-    let fields = pair.value.fields(&["source", "key", "ramps", "file", "names", "columns", "slots", "cycle"])?;
+    let fields =
+        pair.value.fields(&["source", "key", "ramps", "file", "names", "columns", "slots", "cycle", "beside"])?;
     // A ramp written as one colour stays that until the source ramp is known.
     let (mut written, image) = from_image(pair.name, &fields, finder)?;
     let mut names: HashSet<String> = written.iter().map(|(ramp, _)| ramp.name.clone()).collect();

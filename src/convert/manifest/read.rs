@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Error, Palette, Result,
     convert::{
+        beside::{Beside, PaletteFiles},
         files::{Finder, Found, contents, paths, utf8},
         input::is_passed_over,
         sheet_file::SheetFile,
@@ -26,6 +27,7 @@ pub(in crate::convert) struct Manifest {
     pub text: String,
     pub palette: Palette,
     pub image_ranges: Vec<ImageRange>,
+    besides: Vec<Beside>,
     pub entries: Vec<Entry>,
 }
 
@@ -34,6 +36,7 @@ pub(in crate::convert) struct Manifest {
 pub(in crate::convert) struct Listed {
     pub file: Found,
     pub masks: [Option<Found>; limits::MASKS],
+    pub palettes: Vec<PaletteFiles>,
     /// The number of the first entry that takes it.
     pub entry: usize,
 }
@@ -61,18 +64,34 @@ impl Manifest {
         let text = document::with_typed_paths_mended(typed);
         let mut read = || -> Parsed<_> {
             let root = document::parse(&text)?;
-            let top = Node(&root).fields(&["ranges", "fixed", "looks", "schemes", "sheets"])?;
-            let (palette, image_ranges) = palette::read(&top, finder)?;
-            Ok((sheets::read(&top, &palette)?, palette, image_ranges))
+            let top = Node(&root).fields(&["ranges", "fixed", "looks", "schemes", "animations", "sheets"])?;
+            let (palette, image_ranges, besides) = palette::read(&top, finder)?;
+            Ok((sheets::read(&top, &palette)?, palette, image_ranges, besides))
         };
-        let (entries, palette, image_ranges) = read().map_err(|mistake| mistake.report(path, typed))?;
-        Ok(Self { path: path.to_owned(), text, palette, image_ranges, entries })
+        let (entries, palette, image_ranges, besides) = read().map_err(|mistake| mistake.report(path, typed))?;
+        Ok(Self { path: path.to_owned(), text, palette, image_ranges, besides, entries })
     }
 
     /// The files that the entries take, in order. Those that only a wildcard found may be palswap's
     /// own pictures, which are cheaper to tell once they are read.
     pub fn sheets(&self, finder: &mut Finder) -> Result<Vec<Listed>> {
-        self.list(finder).map_err(|mistake| mistake.report(&self.path, &self.text))
+        let mut sheets = self.list(finder).map_err(|mistake| mistake.report(&self.path, &self.text))?;
+        for beside in &self.besides {
+            let (name, mut is_found) = (&self.palette.ranges[beside.range].name, false);
+            let applies = |sheet: &&mut Listed| {
+                self.entries[sheet.entry].options.ranges.as_ref().is_none_or(|names| names.contains(name))
+            };
+            for sheet in sheets.iter_mut().filter(applies) {
+                let files = beside.find(&sheet.file, finder)?;
+                is_found |= files.is_some();
+                sheet.palettes.extend(files);
+            }
+            if !is_found {
+                let cause = format!("range `{name}`: no sheet has a file like `{}` beside it", beside.pattern);
+                return Err(Error::Input(cause).about(self.path.display()));
+            }
+        }
+        Ok(sheets)
     }
 
     fn list(&self, finder: &mut Finder) -> Parsed<Vec<Listed>> {
@@ -88,14 +107,14 @@ impl Manifest {
                 for SheetFile { art: file, masks } in files.into_iter().filter(is_art) {
                     let Some(&(place, first_pattern)) = taken.get(&file.name) else {
                         taken.insert(file.name.clone(), (sheets.len(), pattern));
-                        sheets.push(Listed { file, masks, entry: number });
+                        sheets.push(Listed { file, masks, palettes: Vec::new(), entry: number });
                         continue;
                     };
                     let first = &mut sheets[place];
                     if self.entries[first.entry].options == entry.options {
                         first.file.by_wildcard &= file.by_wildcard;
                     } else if is_passed_over(&first.file) {
-                        *first = Listed { file, masks, entry: number };
+                        *first = Listed { file, masks, palettes: Vec::new(), entry: number };
                     } else if !is_passed_over(&file) {
                         let line = self.text[..first_pattern.span.start].matches('\n').count() + 1;
                         return pattern.blame(Err(Error::Input(format!(

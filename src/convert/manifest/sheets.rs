@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{
+    animations::Sets,
     document::Mistake,
     mask,
     node::{Fields, Node, Pair, Parsed},
     palette::Names,
 };
 use crate::{
-    Palette, Playback, Result,
+    Palette, Result,
     convert::{input::Transparent, options::SheetOptions},
     limits,
 };
@@ -35,11 +36,11 @@ impl Pattern {
 }
 
 pub(super) fn read(top: &Fields<'_>, palette: &Palette) -> Parsed<Vec<Entry>> {
-    let names = Names::of(palette);
-    Ok(top.read("sheets", |sheets| sheets.each(|table| entry(table, &names)))?.unwrap_or_default())
+    let (names, sets) = (Names::of(palette), Sets::read(top)?);
+    Ok(top.read("sheets", |sheets| sheets.each(|table| entry(table, &names, &sets)))?.unwrap_or_default())
 }
 
-fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
+fn entry(table: &Node<'_>, names: &Names<'_>, sets: &Sets<'_>) -> Parsed<Entry> {
     let fields = table.fields(&[
         "files",
         "exclude",
@@ -54,10 +55,12 @@ fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
         "look",
         "indexed",
         "mask",
+        "layers",
+        "split_layers",
         "animations",
     ])?;
     let patterns = |list: &Node<'_>| list.each(|item| Ok(Pattern { text: item.path()?, span: item.0.span() }));
-    let (options, files) = (options(&fields, names)?, fields.require("files")?);
+    let (options, files) = (options(&fields, names, sets)?, fields.require("files")?);
     if files.items().is_empty() {
         return Err(files.fault("list at least one file or pattern"));
     }
@@ -70,7 +73,7 @@ fn entry(table: &Node<'_>, names: &Names<'_>) -> Parsed<Entry> {
     })
 }
 
-fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
+fn options(fields: &Fields<'_>, names: &Names<'_>, sets: &Sets<'_>) -> Parsed<SheetOptions> {
     let side = limits::IMAGE_SIDE as f64 - 1.0;
     let range = |name: &Node<'_>| Ok(name.blame(names.range(name.text()?))?.name.clone());
     let look = |look: &Node<'_>| match look.is_table() {
@@ -98,9 +101,12 @@ fn options(fields: &Fields<'_>, names: &Names<'_>) -> Parsed<SheetOptions> {
         look: fields.read("look", look)?.unwrap_or_default(),
         indexed: fields.flag("indexed")?,
         masks: fields.read("mask", |masks| mask::read(masks, names))?.unwrap_or_default(),
+        layers: fields.read("layers", |layers| layers.each(|name| name.text().map(String::from)))?.unwrap_or_default(),
+        split_layers: fields.flag("split_layers")?,
         animations: Vec::new(),
     };
-    fields.pairs("animations")?.iter().try_fold(options, animation)
+    let animations = fields.read("animations", |animations| sets.of_entry(animations))?;
+    Ok(animations.into_iter().flatten().fold(options, SheetOptions::declare))
 }
 
 fn pixels(list: &Node<'_>) -> Parsed<Vec<u32>> {
@@ -119,30 +125,4 @@ fn rect(Pair { name, value, .. }: &Pair<'_>) -> Parsed<(String, [u32; 4])> {
         [x, y, width, height] if width > 0 && height > 0 => Ok((name.to_string(), [x, y, width, height])),
         _ => Err(value.fault("expected [x, y, width, height], with a width and height of 1 or more")),
     }
-}
-
-fn animation(options: SheetOptions, Pair { name, value, .. }: &Pair<'_>) -> Parsed<SheetOptions> {
-    const PLAYBACKS: [(&str, Playback); 3] =
-        [("loop", Playback::Loop), ("ping-pong", Playback::PingPong), ("once", Playback::Once)];
-    let fields = value.fields(&["frames", "from", "to", "ms", "play"])?;
-    let frame = |frame: &Node<'_>| Ok(frame.whole(0..=limits::FRAMES - 1)? as u32);
-    let frames = match (
-        fields.read("frames", |frames| frames.each(frame))?,
-        fields.read("from", frame)?,
-        fields.read("to", frame)?,
-    ) {
-        (Some(frames), None, None) if !frames.is_empty() => frames,
-        (None, Some(from), Some(to)) if from <= to => (from..=to).collect(),
-        (None, Some(from), Some(to)) => (to..=from).rev().collect(),
-        _ => return Err(value.fault("give either `frames = [0, 1, 2]` or `from = 0, to = 2`")),
-    };
-    let millis = fields.read("ms", |ms| ms.each(|ms| ms.number(0.001..=3.6e6)))?.unwrap_or(vec![100.0]);
-    if millis.len() != 1 && millis.len() != frames.len() {
-        return Err(fields
-            .require("ms")?
-            .fault(format_args!("give one duration, or one for each of the {} frames", frames.len())));
-    }
-    let playback = fields.read("play", |play| play.one_of("way to play", &PLAYBACKS))?;
-    let steps = frames.into_iter().zip(millis.iter().cycle().map(|millis| millis / 1e3));
-    Ok(options.animation(name, playback.unwrap_or(Playback::Loop), steps))
 }

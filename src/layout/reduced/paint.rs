@@ -30,7 +30,7 @@ impl Version {
         for entry in
             pack.catalog.row[image.swappable.range()].iter().copied().chain(frame.masks().map(|mask| mask.key(pack)))
         {
-            let range = &pack.palette().ranges()[usize::from(entry.range)];
+            let range = pack.palette().numbered(entry.range);
             if range.cycle.is_some() && phases.iter().all(|&(known, _)| known != entry.range) {
                 phases.push((entry.range, range.phase(store.seconds)));
             }
@@ -39,7 +39,7 @@ impl Version {
     }
 
     pub fn is_current(&self, store: &Store, key: Key) -> bool {
-        let phase = |range: u16| key.art(store).pack.palette().ranges()[usize::from(range)].phase(store.seconds);
+        let phase = |range: u16| key.art(store).pack.palette().numbered(range).phase(store.seconds);
         (self.scheme, self.look) == (store.scheme_serial, store.looks.rows[key.row as usize].changed_at)
             && self.phases.iter().all(|&(range, then)| phase(range) == then)
     }

@@ -37,7 +37,7 @@ impl Pack {
             images: read_images(&stored.images, texels.len())?,
             fixed: bytemuck::try_cast_slice(&fixed).map_err(damaged)?.to_vec(),
             art_colors: (fixed.len() / 4).wrapping_sub(additions.mask_colors as usize),
-            palette: read_palette(stored.palette),
+            palette: read_palette(stored.palette, additions.own_ranges),
             row: stored
                 .row
                 .into_iter()
@@ -144,7 +144,7 @@ fn read_animation(wire::Animation { name, playback, steps }: wire::Animation) ->
     Animation { name, playback, steps: steps.into_iter().map(|(frame, micros)| Step { frame, micros }).collect() }
 }
 
-fn read_palette(wire::Palette { ranges, fixed, looks, schemes }: wire::Palette) -> Palette {
+fn read_palette(wire::Palette { ranges, fixed, looks, schemes }: wire::Palette, own: Vec<wire::Range>) -> Palette {
     let range = |wire::Range { name, ramps, source, key, cycle, slots }| {
         let ramps = ramps.into_iter().map(|(name, colors)| Ramp { name, colors }).collect();
         Range { name, ramps, source, key, cycle: cycle.map(|(speed, blend)| Cycle { speed, blend }), slots }
@@ -156,6 +156,7 @@ fn read_palette(wire::Palette { ranges, fixed, looks, schemes }: wire::Palette) 
     };
     Palette {
         ranges: ranges.into_iter().map(range).collect(),
+        own: own.into_iter().map(range).collect(),
         fixed,
         looks: looks
             .into_iter()

@@ -27,6 +27,8 @@ pub struct Additions {
     pub masks: [Vec<i32>; 6],
     /// How many of the fixed colours, at their end, are the masks'.
     pub mask_colors: u32,
+    /// The sheets' own ranges, which entries number after the palette's.
+    pub own_ranges: Vec<Range>,
 }
 
 #[derive(Serialize, Deserialize)]

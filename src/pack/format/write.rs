@@ -83,6 +83,7 @@ impl Catalog {
         let frames = sheets().flat_map(|sheet| &sheet.frames).zip(0..);
         let additions = wire::Additions {
             masks: columns(frames.flat_map(|(frame, number)| frame.masks().map(move |mask| mask_row(number, mask)))),
+            own_ranges: self.palette.own.iter().map(range).collect(),
             mask_colors: (self.fixed.len() - self.art_colors) as u32,
         };
         let bytes = postcard::to_vec(&(stored, additions)).map_err(Error::input)?;
@@ -92,14 +93,6 @@ impl Catalog {
 }
 
 fn palette(palette: &Palette) -> wire::Palette {
-    let range = |range: &Range| wire::Range {
-        name: range.name.clone(),
-        ramps: range.ramps.iter().map(|ramp| (ramp.name.clone(), ramp.colors.clone())).collect(),
-        source: range.source,
-        key: range.key,
-        cycle: range.cycle.map(|cycle| (cycle.speed, cycle.blend)),
-        slots: range.slots.clone(),
-    };
     let scheme = |scheme: &Scheme| wire::Scheme {
         ramps: scheme.ramps.iter().map(|(from, to)| (choice(from), choice(to))).collect(),
         fixed: scheme.fixed.iter().map(|(&from, &to)| (from, to)).collect(),
@@ -114,6 +107,17 @@ fn palette(palette: &Palette) -> wire::Palette {
             .map(|(name, choices)| (name.clone(), choices.iter().map(choice).collect()))
             .collect(),
         schemes: palette.schemes.iter().map(|(name, own)| (name.clone(), scheme(own))).collect(),
+    }
+}
+
+fn range(range: &Range) -> wire::Range {
+    wire::Range {
+        name: range.name.clone(),
+        ramps: range.ramps.iter().map(|ramp| (ramp.name.clone(), ramp.colors.clone())).collect(),
+        source: range.source,
+        key: range.key,
+        cycle: range.cycle.map(|cycle| (cycle.speed, cycle.blend)),
+        slots: range.slots.clone(),
     }
 }
 

@@ -29,6 +29,10 @@ pub fn layer(flags: u16, kind: u16, level: u16, blend: u16, opacity: u16) -> Vec
     sized(0x2004, &words(&[flags, kind, level, 0, 0, blend, opacity, 0, 0, 0, 0]))
 }
 
+pub fn named_layer(name: &str, flags: u16, kind: u16, level: u16) -> Vec<u8> {
+    sized(0x2004, &[&words(&[flags, kind, level, 0, 0, 0, 255, 0, name.len() as u16])[..], name.as_bytes()].concat())
+}
+
 pub fn cel_of(layer: u16, x: i16, z: i16, kind: u16, rest: &[u8]) -> Vec<u8> {
     sized(0x2005, &[&words(&[layer, x as u16, 0])[..], &[255], &words(&[kind, z as u16]), &[0; 5], rest].concat())
 }

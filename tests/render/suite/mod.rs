@@ -7,6 +7,7 @@ mod looks;
 mod lookup;
 mod masks;
 mod misuse;
+mod outlines;
 mod packs;
 mod placement;
 mod sequence;

@@ -63,6 +63,7 @@ pub fn extract(
         let projection = Projection::new(camera.clip_from_view(), transform.affine(), size);
         let tests_depth = !visible.is_empty(TypeId::of::<Mesh2d>());
 
+        let mut outlines = Vec::new();
         own.placed.clear();
         own.order.clear();
         // The list runs from the highest entity index down.
@@ -70,11 +71,18 @@ pub fn extract(
             visible.iter(TypeId::of::<PalswapSprite>()).rev().filter_map(|&entity| sprites.get(entity).ok())
         {
             let transform = transform.affine();
-            if let Some(placed) = resolved.0.and_then(|sprite| projection.place(sprite, &transform)) {
-                own.order.push(Sorted { z: transform.translation.z + 0.0, place: own.placed.len() as u32 });
+            let mut place = |sprite| {
+                let placed = projection.place(sprite, &transform)?;
                 own.placed.push(if tests_depth { placed.depth(projection.depth(&transform)) } else { placed });
+                Some(Sorted { z: transform.translation.z + 0.0, place: own.placed.len() as u32 - 1 })
+            };
+            let Some(sprite) = resolved.0 else { continue };
+            own.order.extend(place(sprite));
+            if let Some(outline) = resolved.1 {
+                outlines.extend(place(sprite.outline_only(outline.color)).map(|sorted| (outline.owner, sorted)));
             }
         }
+        own.order.splice(..0, under_their_layers(outlines));
         radsort::sort_by_key(&mut own.order, |sorted| sorted.z);
         art.logged(
             own.sprites.encode_placed(&art.store, own.order.iter().map(|sorted| &own.placed[sorted.place as usize])),
@@ -97,4 +105,13 @@ pub fn extract(
     }
     stats.0.looks.store(art.store.look_count(), Ordering::Relaxed);
     stats.0.texture_bytes.store(gpu.mirror.texture_bytes() as usize, Ordering::Relaxed);
+}
+
+/// Moves each part of an outline to the z of the lowest layer that shares it.
+fn under_their_layers(outlines: Vec<(Entity, Sorted)>) -> impl Iterator<Item = Sorted> {
+    let mut lowest = EntityHashMap::<f32>::default();
+    for &(owner, Sorted { z, .. }) in &outlines {
+        lowest.entry(owner).and_modify(|lowest| *lowest = lowest.min(z)).or_insert(z);
+    }
+    outlines.into_iter().map(move |(owner, sorted)| Sorted { z: lowest[&owner], ..sorted })
 }

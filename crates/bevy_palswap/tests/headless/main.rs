@@ -4,6 +4,7 @@ mod animation;
 mod assets;
 mod cameras;
 mod drawing;
+mod layers;
 mod looks;
 mod picking;
 mod stage;

@@ -1,8 +1,8 @@
 //! Where each animation goes in each ramp, for the window and the contact sheet alike.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc};
 
-use palswap::{AnimationId, Choice, Error, FrameId, Look, Pack, Result, Sheet, SheetId};
+use palswap::{AnimationId, Error, FrameId, Look, Pack, Result, Sheet, SheetId, Sprite};
 
 use super::font;
 
@@ -12,6 +12,33 @@ const PAD: u32 = 2;
 const LINE: u32 = font::SIZE + 4;
 /// How long a sheet with no animations shows each frame.
 const FRAME_SECONDS: f64 = 0.15;
+
+/// Which sheets to show.
+#[derive(Clone, clap::Args)]
+pub struct Selection {
+    /// Show only the sheets with this in their path
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    only: String,
+    /// Show these sheets as the layers of one character, from the bottom up
+    #[arg(long, value_name = "SHEET,SHEET", value_delimiter = ',', conflicts_with = "only")]
+    stack: Vec<String>,
+}
+
+impl Selection {
+    /// The layers of each thing to show.
+    fn stacks(&self, pack: &Pack) -> Result<Vec<Rc<[SheetId]>>> {
+        if !self.stack.is_empty() {
+            return Ok(vec![self.stack.iter().map(|name| pack.find(name)).collect::<Result<_>>()?]);
+        }
+        let shown = pack.sheets().filter(|(_, sheet)| sheet.name().to_lowercase().contains(&self.only.to_lowercase()));
+        let stacks: Vec<_> = shown.map(|(id, _)| [id].into()).collect();
+        if stacks.is_empty() {
+            Err(Error::Usage(format!("no sheet has `{}` in its path", self.only)))
+        } else {
+            Ok(stacks)
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Layout {
@@ -27,7 +54,7 @@ pub struct Layout {
 }
 
 /// One animation in one look.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Tile {
     pub position: [u32; 2],
     /// The x, y, width and height of the part of its frames that has any art.
@@ -36,18 +63,27 @@ pub struct Tile {
     pub look: usize,
     /// The number of the range that the look chooses.
     pub range: Option<usize>,
-    sheet: SheetId,
+    /// The first has the animation.
+    layers: Rc<[SheetId]>,
     animation: Option<AnimationId>,
 }
 
 impl Tile {
-    pub fn frame(&self, pack: &Pack, seconds: f64) -> FrameId {
+    /// Each layer, with the top left corner of its art at x,y.
+    pub fn sprites(&self, pack: &Pack, seconds: f64, [x, y]: [f32; 2]) -> impl Iterator<Item = Sprite> {
+        let number = self.frame(pack, seconds).index();
+        let frames =
+            self.layers.iter().map(move |layer| layer.frame(number)).filter(|&frame| pack.frame(frame).is_ok());
+        frames.map(move |frame| Sprite::new(frame).pivot(self.crop[0] as f32, self.crop[1] as f32).at(x, y))
+    }
+
+    fn frame(&self, pack: &Pack, seconds: f64) -> FrameId {
         match self.animation.and_then(|id| Some((id, pack.animation(id).ok()?))) {
             // One that plays once would stand still, so it starts again.
             Some((id, animation)) => pack.frame_at(id, seconds % animation.duration()),
             None => {
-                let frames = pack.sheet(self.sheet).map_or(1, |sheet| sheet.frames().len());
-                self.sheet.frame(((seconds / FRAME_SECONDS) as usize % frames) as u32)
+                let frames = pack.sheet(self.layers[0]).map_or(1, |sheet| sheet.frames().len());
+                self.layers[0].frame(((seconds / FRAME_SECONDS) as usize % frames) as u32)
             }
         }
     }
@@ -55,47 +91,47 @@ impl Tile {
 
 impl Layout {
     /// Fills lines of `width` pixels, with the art magnified by `zoom`.
-    pub fn new(pack: &Pack, only: &str, width: u32, zoom: u32) -> Result<Self> {
+    pub fn new(pack: &Pack, selection: &Selection, width: u32, zoom: u32) -> Result<Self> {
         let mut layout = Self { size: [width, GAP], cursor: [GAP; 2], looks: vec![Look::default()], ..Self::default() };
-        let mut columns_of = HashMap::new();
-        for (number, range) in pack.palette().ranges().iter().enumerate() {
-            let column = |choice: Choice| {
-                layout.looks.push(choice.clone().into());
-                Column {
-                    label: choice.ramp_name().unwrap_or_default().into(),
-                    look: layout.looks.len() - 1,
-                    range: Some(number),
+        let range_numbers: HashMap<_, _> = pack.palette().ranges().iter().map(|range| range.name()).zip(0..).collect();
+        let mut look_numbers = HashMap::new();
+        for layers in selection.stacks(pack)? {
+            let mut columns = Vec::<Column>::new();
+            for range in layers.iter().flat_map(|&id| pack.ranges_on(id)).flatten() {
+                for choice in range.choices() {
+                    let look = *look_numbers.entry(choice.clone()).or_insert(layout.looks.len());
+                    if look == layout.looks.len() {
+                        layout.looks.push(choice.clone().into());
+                    }
+                    if layers.len() == 1 || columns.iter().all(|column| column.look != look) {
+                        let label = choice.ramp_name().unwrap_or_default().into();
+                        columns.push(Column { label, look, range: range_numbers.get(range.name()).copied() });
+                    }
                 }
-            };
-            columns_of.insert(range.name(), Vec::from_iter(range.choices().map(column)));
-        }
-
-        for (id, sheet) in pack.sheets().filter(|(_, sheet)| sheet.name().to_lowercase().contains(&only.to_lowercase()))
-        {
-            let mut columns: Vec<_> =
-                pack.ranges_on(id)?.iter().flat_map(|range| &columns_of[range.name()]).cloned().collect();
+            }
             if columns.is_empty() {
                 columns.push(Column::default());
             }
+
+            let sheets: Vec<_> = layers.iter().map(|&id| pack.sheet(id)).collect::<Result<_>>()?;
+            let (first, title) = (layers[0], Vec::from_iter(sheets.iter().map(|sheet| sheet.name())).join(" + "));
             let tile = Tile {
                 position: [0; 2],
-                crop: art_bounds(pack, sheet),
+                crop: art_bounds(pack, &sheets),
                 look: 0,
                 range: None,
-                sheet: id,
+                layers,
                 animation: None,
             };
-            let playing: Vec<_> = sheet.animations().iter().filter(|animation| animation.duration() > 0.0).collect();
+            let playing: Vec<_> =
+                sheets[0].animations().iter().filter(|animation| animation.duration() > 0.0).collect();
+            for animation in &playing {
+                let tile = Tile { animation: Some(pack.find_animation(first, animation.name())?), ..tile.clone() };
+                layout.add_block(format!("{title}: {}", animation.name()), tile, &columns, zoom);
+            }
             if playing.is_empty() {
-                layout.add_block(sheet.name().into(), tile, &columns, zoom);
+                layout.add_block(title, tile, &columns, zoom);
             }
-            for animation in playing {
-                let tile = Tile { animation: Some(pack.find_animation(id, animation.name())?), ..tile };
-                layout.add_block(format!("{}: {}", sheet.name(), animation.name()), tile, &columns, zoom);
-            }
-        }
-        if layout.tiles.is_empty() {
-            return Err(Error::Usage(format!("no sheet has `{only}` in its path")));
         }
         Ok(layout)
     }
@@ -120,7 +156,7 @@ impl Layout {
             }
             let centered = |width: u32| x + (card[0] - width) / 2;
             self.cards.push([x, y, card[0], card[1]]);
-            self.tiles.push(Tile { position: [centered(art[0]), y.saturating_add(PAD)], look, range, ..tile });
+            self.tiles.push(Tile { position: [centered(art[0]), y.saturating_add(PAD)], look, range, ..tile.clone() });
             self.labels.push(([centered(text_width(&label)), y.saturating_add(art[1] + 2 * PAD)], label));
             self.size[1] = self.size[1].max(y.saturating_add(card[1] + GAP));
             self.cursor[0] += card[0] + PAD;
@@ -137,8 +173,8 @@ struct Column {
     range: Option<usize>,
 }
 
-fn art_bounds(pack: &Pack, sheet: &Sheet) -> [u32; 4] {
-    let all = sheet.frames().iter().filter_map(|frame| pack.art_bounds(frame));
+fn art_bounds(pack: &Pack, sheets: &[&Sheet]) -> [u32; 4] {
+    let all = sheets.iter().flat_map(|sheet| sheet.frames()).filter_map(|frame| pack.art_bounds(frame));
     let edges = all.map(|[x, y, width, height]| [x, y, x + width, y + height]);
     let [left, top, right, bottom] =
         edges.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]).unwrap_or_default();

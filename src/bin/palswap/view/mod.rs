@@ -10,7 +10,10 @@ use palswap::{
     limits,
 };
 
-use self::{layout::Layout, viewer::Viewer};
+use self::{
+    layout::{Layout, Selection},
+    viewer::Viewer,
+};
 use crate::{terminal, window};
 
 const BACKGROUND: Color = Color::hex(0x30343f);
@@ -21,14 +24,15 @@ const CARD: Color = Color::hex(0x4a5060);
 /// The wheel and the arrow keys scroll, + and - zoom, H highlights what swaps, and Escape quits.
 /// The pointer shows a pixel's colour, range and shade.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  palswap view assets\n  palswap view assets --only knight --png contact.png")]
+#[command(
+    after_help = "Examples:\n  palswap view assets\n  palswap view assets --only knight --png contact.png\n  palswap view assets --stack body.png,hair.png"
+)]
 pub struct View {
     /// The manifest, or its folder
     #[arg(default_value = "palswap.toml")]
     manifest: PathBuf,
-    /// Show only the sheets with this in their path
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    only: String,
+    #[command(flatten)]
+    selection: Selection,
     /// Write a labelled contact sheet instead of opening a window
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -38,10 +42,10 @@ impl View {
     pub fn run(self) -> Result<()> {
         if let Some(path) = &self.png {
             let pack = terminal::convert(&Converter::from_manifest(&self.manifest)?)?.pack;
-            return save_png(path, &contact_sheet(&pack, &self.only)?);
+            return save_png(path, &contact_sheet(&pack, &self.selection)?);
         }
         let shown = window::run("palswap view", [1200, 760], |device, queue, format| {
-            Viewer::new(device, queue, format, &self.manifest, &self.only)
+            Viewer::new(device, queue, format, &self.manifest, &self.selection)
         });
         shown.map_err(|error| match error {
             Error::Device(cause) => Error::Device(format!("{cause}; `--png FILE` writes a contact sheet instead")),
@@ -50,8 +54,8 @@ impl View {
     }
 }
 
-fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
-    let layout = Layout::new(pack, only, 1200, 1)?;
+fn contact_sheet(pack: &Pack, selection: &Selection) -> Result<Image> {
+    let layout = Layout::new(pack, selection, 1200, 1)?;
     let [width, height] = layout.size;
     if width as usize * height as usize > limits::SHEET_PIXELS {
         return Err(Error::Limit(format!(
@@ -68,14 +72,10 @@ fn contact_sheet(pack: &Pack, only: &str) -> Result<Image> {
     tiles.sort_by_key(|tile| tile.look);
     for tiles in tiles.chunk_by(|a, b| a.look == b.look) {
         let baker = Baker::new(pack, layout.looks[tiles[0].look].clone())?;
-        for tile in tiles {
-            let (frame, [left, top, width, height]) = (baker.frame(tile.frame(pack, 0.0))?, tile.crop);
-            for y in 0..height.min(frame.height().saturating_sub(top)) {
-                for x in 0..width.min(frame.width().saturating_sub(left)) {
-                    image[(tile.position[0] + x, tile.position[1] + y)] = frame[(left + x, top + y)].over(CARD);
-                }
-            }
-        }
+        baker.draw(
+            &mut image,
+            tiles.iter().flat_map(|tile| tile.sprites(pack, 0.0, tile.position.map(|at| at as f32))),
+        )?;
     }
     let glyphs = font::glyphs();
     for (glyph, [x, y]) in layout.labels.iter().flat_map(|(position, text)| font::spell(text, *position)) {

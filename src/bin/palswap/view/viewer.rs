@@ -9,7 +9,7 @@ use palswap::{
 
 use super::{
     BACKGROUND, CARD, font,
-    layout::{Layout, Tile},
+    layout::{Layout, Selection, Tile},
 };
 use crate::{
     terminal,
@@ -23,7 +23,7 @@ const HELP: &str = "H: highlight what swaps   + -: zoom   point at a pixel for i
 /// The window of `palswap view`.
 pub struct Viewer {
     watcher: Watcher,
-    only: String,
+    selection: Selection,
     renderer: Renderer,
     glyphs: Vec<FrameId>,
     /// The last art that converted, with a renderer's look for each of its layout's, and then the highlight.
@@ -48,7 +48,7 @@ impl Viewer {
         queue: &wgpu::Queue,
         format: wgpu::TextureFormat,
         manifest: &Path,
-        only: &str,
+        selection: &Selection,
     ) -> Result<Self> {
         let mut letters = Converter::new(Palette::default());
         for (code, glyph) in font::glyphs().into_iter().enumerate() {
@@ -61,7 +61,7 @@ impl Viewer {
         art.set_filter(&renderer, Filter::Nearest);
         Ok(Self {
             watcher: Watcher::new(manifest)?,
-            only: only.into(),
+            selection: selection.clone(),
             glyphs: letters.sheets().map(|(sheet, _)| sheet.frame(0)).collect(),
             pack: None,
             layout: Layout::default(),
@@ -79,8 +79,8 @@ impl Viewer {
     }
 
     fn show(&mut self, conversion: Conversion) -> Result<()> {
-        let mut looks = Layout::new(&conversion.pack, &self.only, 0, 1)?.looks;
-        let ranges = conversion.pack.palette().ranges().iter();
+        let mut looks = Layout::new(&conversion.pack, &self.selection, 0, 1)?.looks;
+        let ranges = conversion.pack.palette().ranges().iter().filter(|range| !range.is_per_sheet());
         let lit = |range: &palswap::Range| {
             Choice::colors(range.name().to_owned(), vec![HIGHLIGHT; range.source().colors.len()])
         };
@@ -106,13 +106,13 @@ impl Viewer {
         [0, 1].map(|axis| position[axis] as f32 - self.scroll[axis])
     }
 
+    fn sprites(&self, pack: &Pack, tile: &Tile, seconds: f64) -> impl Iterator<Item = Sprite> {
+        let (layers, zoom) = (tile.sprites(pack, seconds, self.on_screen(tile.position)), self.zoom as f32);
+        layers.map(move |sprite| self.colored(pack, tile, sprite.scale(zoom, zoom)))
+    }
+
     /// With the highlight on, a tile shows only its own range in colour.
-    fn sprite(&self, pack: &Pack, tile: &Tile, seconds: f64) -> Sprite {
-        let ([x, y], zoom) = (self.on_screen(tile.position), self.zoom as f32);
-        let sprite = Sprite::new(tile.frame(pack, seconds))
-            .pivot(tile.crop[0] as f32, tile.crop[1] as f32)
-            .scale(zoom, zoom)
-            .at(x, y);
+    fn colored(&self, pack: &Pack, tile: &Tile, sprite: Sprite) -> Sprite {
         let (grey, lit) = (Tint::new(TintMode::Desaturate), self.looks[self.looks.len() - 1]);
         match (self.highlights, tile.range) {
             (false, _) => sprite.look(self.looks[tile.look]),
@@ -194,7 +194,7 @@ impl Scene for Viewer {
         let (camera, mut pixel) = (Camera::new(size[0], size[1]), None);
         if let Some(pack) = &self.pack {
             if self.laid_out_for.replace([size[0], self.zoom]) != Some([size[0], self.zoom]) {
-                self.layout = Layout::new(pack, &self.only, size[0], self.zoom)?;
+                self.layout = Layout::new(pack, &self.selection, size[0], self.zoom)?;
             }
             let room = [size[0], size[1].saturating_sub(STATUS_HEIGHT)];
             self.scroll = [0, 1]
@@ -206,9 +206,10 @@ impl Scene for Viewer {
                 .zip(&self.layout.tiles)
                 .filter(|([_, y, _, height], _)| self.is_in_view(*y, *height, size));
             let card = |&[x, y, width, height]: &[u32; 4]| self.block(self.on_screen([x, y]), [width, height], CARD);
-            let sprites: Vec<_> =
-                shown.flat_map(|(rect, tile)| [card(rect), self.sprite(pack, tile, seconds)]).collect();
-            pixel = sprites.iter().find_map(|sprite| pack.pixel_at(sprite, self.pointer));
+            let sprites: Vec<_> = shown
+                .flat_map(|(rect, tile)| [card(rect)].into_iter().chain(self.sprites(pack, tile, seconds)))
+                .collect();
+            pixel = sprites.iter().rev().find_map(|sprite| pack.pixel_at(sprite, self.pointer));
             self.art.prepare(&self.renderer, camera, sprites)?;
         }
         self.renderer.set_time(seconds);

@@ -7,4 +7,5 @@ mod flatten;
 mod parse;
 mod read;
 
+pub(in crate::convert) use read::layer_names;
 pub(super) use read::{palette, read};

@@ -46,6 +46,12 @@ pub(super) enum Depth {
 pub(super) struct Layer {
     /// False for a hidden or reference layer, and for all inside a hidden group.
     pub shows: bool,
+    /// With those of its groups in front, as `head/hair`.
+    pub path: String,
+    /// Whether it is switched on, whatever its groups are.
+    pub is_visible: bool,
+    /// False for a group and a reference layer.
+    pub is_art: bool,
     pub is_background: bool,
     /// The place of the group that it is in.
     pub group: Option<usize>,
@@ -179,7 +185,7 @@ impl<'a> File<'a> {
     fn layer(&mut self, mut chunk: Bytes<'_>) -> Result<()> {
         let (flags, kind, level) = (chunk.u16()?, chunk.u16()?, chunk.u16()?);
         let (blend, opacity) = (chunk.skip(4)?.u16()?, chunk.u8()?);
-        text(chunk.skip(3)?)?;
+        let name = text(chunk.skip(3)?)?;
         if level > GROUP_DEPTH {
             return Err(Error::Limit(format!("its groups are past the limit of {GROUP_DEPTH} deep")));
         }
@@ -187,8 +193,13 @@ impl<'a> File<'a> {
         let enclosing = || std::iter::successors(last, |&layer| self.layers[layer].group);
         let group = enclosing().find(|&layer| self.layers[layer].level < level);
         let sibling = enclosing().map(|layer| &self.layers[layer]).find(|layer| layer.group == group);
+        let (is_reference, path) = (flags & 64 != 0, group.map_or("", |group| &self.layers[group].path));
+        let is_visible = flags & 1 != 0 && !is_reference;
         self.layers.push(Layer {
-            shows: flags & 1 != 0 && flags & 64 == 0 && group.is_none_or(|group| self.layers[group].shows),
+            path: format!("{path:.256}{}{name:.256}", if group.is_some() { "/" } else { "" }),
+            is_visible,
+            is_art: kind != 1 && !is_reference,
+            shows: is_visible && group.is_none_or(|group| self.layers[group].shows),
             is_background: flags & 8 != 0,
             group,
             rank: sibling.map_or(0, |sibling| sibling.rank + 1),
