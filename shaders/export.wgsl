@@ -18,6 +18,10 @@ struct Lookup {
 fn palswap_fragment(@location(0) uv: vec2f) -> @location(0) vec4f {
     let size = vec2i(textureDimensions(indices));
     let texel = clamp(vec2i(uv * vec2f(size)), vec2i(0), size - 1);
-    let index = i32(textureLoad(indices, texel, 0).r * lookup.max_index + 0.5);
+    let stored = textureLoad(indices, texel, 0).rgb;
+    var index = i32(stored.r * lookup.max_index + 0.5);
+    if lookup.max_index > 65535.0 {
+        index = dot(vec3i(stored * 255.0 + 0.5), vec3i(65536, 256, 1));
+    }
     return textureLoad(palette, vec2i(index & 2047, lookup.row * lookup.lines_per_row + (index >> 11u)), 0);
 }

@@ -34,12 +34,15 @@
 //! | `wgpu-30`, `wgpu-29` | The same in the modules `wgpu_30` and `wgpu_29`, on those versions |
 //! | `convert` | The `convert` module: art to packs, learning and snapping |
 //! | `watch` | `convert::Watcher`, for reloading |
-//! | `export` | `export`, for other engines |
+//! | `atlas` | The `atlas` module: packed pages and a GLSL lookup, for engines with no wgpu |
+//! | `export` | `export` and `export_atlas`, which write files for other engines |
 //! | `serde` | `Serialize` and `Deserialize` for [`Tint`] and [`Look`] |
 //! | `cli` | The `palswap` command, with `gpu`, `convert`, `watch`, `export` and `serde` |
 //!
 //! It does not own the window or the main loop, and it never changes a colour during a build.
 
+#[cfg(feature = "atlas")]
+pub mod atlas;
 mod bake;
 mod color;
 #[cfg(feature = "convert")]
@@ -61,7 +64,7 @@ pub use bake::{Baker, Swap};
 pub use color::{Color, Deficiency, Image, Tint, TintMode, Vision};
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
-pub use export::export;
+pub use export::{export, export_atlas};
 pub use layout::{Filter, LOOKUP_WGSL};
 pub use pack::{Animation, AnimationId, Frame, FrameId, Pack, PackId, PackInfo, Packs, Playback, Sheet, SheetId};
 pub use palette::{Appearance, Choice, Look, Palette, Ramp, Range, Scheme};

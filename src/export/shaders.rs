@@ -7,9 +7,10 @@ use naga::{
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
-use crate::convert::output::stamp;
+use crate::{atlas::LOOKUP_GLSL, convert::output::stamp};
 
 const SOURCE: &str = include_str!("../../shaders/export.wgsl");
+const GODOT: &str = include_str!("../../shaders/atlas.gdshader");
 
 /// A name and contents.
 type File = (&'static str, Vec<u8>);
@@ -44,7 +45,6 @@ pub(super) fn translate() -> Result<[File; 5], Box<dyn Error>> {
     let (msl_text, _) = msl::write_string(&module, &info, &options, &Default::default())?;
 
     let words = spv::write_vec(&module, &info, &Default::default(), None)?;
-    let stamped = |source: &str| stamp::sealed(format!("{source}// {}\n", stamp::BLANK));
     Ok([
         ("lookup.wgsl", stamped(SOURCE)),
         ("lookup.frag", stamped(&glsl_text)),
@@ -52,6 +52,18 @@ pub(super) fn translate() -> Result<[File; 5], Box<dyn Error>> {
         ("lookup.metal", stamped(&msl_text)),
         ("lookup.spv", stamped_module(&words)),
     ])
+}
+
+pub(super) fn stamped(source: &str) -> Vec<u8> {
+    stamp::sealed(format!("{source}// {}\n", stamp::BLANK))
+}
+
+/// The atlas's lookup, as a `canvas_item` shader for Godot 4.
+pub(super) fn for_godot() -> String {
+    let (_, lookup) = LOOKUP_GLSL.split_once('\n').unwrap_or_default();
+    let lookup =
+        lookup.replace("texture2D", "texture").replace("palswap_palette;", "palswap_palette : filter_nearest;");
+    format!("// palswap's lookup for Godot 4. It has not been run there.\nshader_type canvas_item;\n{lookup}{GODOT}")
 }
 
 /// SPIR-V has no comments, so the stamp is an `OpSourceExtension`. Those come after the execution modes.

@@ -1,122 +1,144 @@
 //! A classic palette: one list of entries that index images count through.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
 use png::{BitDepth, ColorType};
 
 use crate::{
-    Appearance, Choice, Color, Image, Look, Pack, Result, Sheet,
+    Appearance, Color, Image, Look, Pack, Range, Result, Sheet,
     convert::output::Png,
     memory,
-    pack::{Meaning, Transpose},
+    pack::{Ink, MaskInk, Meaning},
     palette::Entry,
 };
 
 /// A longer row of a palette image goes on in the next line. Twin of the shift in `shaders/export.wgsl`.
 const LINE: usize = 2048;
 
+/// What a sheet's pixels stand for.
+pub(super) struct Survey<'a> {
+    /// At home in the source ramps. The sheet's default look becomes a row of its own.
+    pub inks: Vec<Ink>,
+    pub default_look: Look,
+    pub ranges: Vec<&'a Range>,
+}
+
 pub(super) struct Table {
-    entries: Vec<Meaning>,
-    indices: HashMap<Meaning, usize>,
+    entries: Vec<Ink>,
+    indices: HashMap<Ink, u32>,
 }
 
-/// What a sheet's texels stand for. Its default look is taken out, to become a row of its own.
-pub(super) fn survey(pack: &Pack, sheet: &Sheet) -> (Vec<Meaning>, Look) {
-    let meanings: Vec<_> =
-        pack.images_of(sheet).flat_map(|image| image.histogram(pack)).map(|(meaning, _)| meaning).collect();
-    let home = |meaning: &Meaning| match *meaning {
-        Meaning::Shade(entry) if at_source(pack, *meaning) != *meaning => Some((entry.range, entry.home)),
-        _ => None,
-    };
-    let homes: BTreeSet<_> = meanings.iter().filter_map(home).collect();
-    let choice = |(range, home): (u16, u16)| -> Option<Choice> {
-        let range = pack.palette().numbered(range);
-        range.ramps.get(usize::from(home)).map(|ramp| range.choice_of(ramp))
-    };
-    (
-        meanings.into_iter().map(|meaning| at_source(pack, meaning)).collect(),
-        homes.into_iter().filter_map(choice).collect(),
-    )
+impl<'a> Survey<'a> {
+    pub fn of(pack: &'a Pack, sheet: &Sheet) -> Self {
+        let plain = pack.images_of(sheet).flat_map(|image| image.histogram(pack));
+        let mut inks: Vec<Ink> = plain.map(|(meaning, _)| meaning.into()).collect();
+        let mut masked = HashSet::default();
+        for frame in sheet.frames.iter().filter(|frame| frame.is_masked()) {
+            let note = |ink| {
+                inks.extend(masked.insert(ink).then_some(ink));
+                0
+            };
+            frame.numbered_inks(pack, note).for_each(drop);
+        }
+        let homes: BTreeSet<_> = inks.iter().flat_map(shades_of).map(|entry| (entry.range, entry.home)).collect();
+        let homes = homes.iter().map(|&(range, home)| (pack.palette().numbered(range), home));
+        let chosen = homes.clone().filter(|(range, home)| range.source != *home);
+        Self {
+            inks: inks.into_iter().map(|ink| at_source(pack, ink)).collect(),
+            default_look: chosen.map(|(range, home)| range.choice_of(&range.ramps[usize::from(home)])).collect(),
+            ranges: homes.map(|(range, _)| range).collect(),
+        }
+    }
 }
 
-fn at_source(pack: &Pack, meaning: Meaning) -> Meaning {
-    match meaning {
-        Meaning::Shade(entry) => Meaning::Shade(Entry { home: pack.palette().numbered(entry.range).source, ..entry }),
-        fixed => fixed,
+/// Its own shade, if it is one, and then each mask's.
+fn shades_of(ink: &Ink) -> impl Iterator<Item = Entry> {
+    let own = if let Meaning::Shade(entry) = ink.base { Some(entry) } else { None };
+    own.into_iter().chain(ink.masks.iter().flatten().map(|mask| mask.key))
+}
+
+fn at_source(pack: &Pack, Ink { base, masks }: Ink) -> Ink {
+    let moved = |entry: Entry| Entry { home: pack.palette().numbered(entry.range).source, ..entry };
+    Ink {
+        base: if let Meaning::Shade(entry) = base { Meaning::Shade(moved(entry)) } else { base },
+        masks: masks.map(|mask| mask.map(|mask| MaskInk { key: moved(mask.key), ..mask })),
     }
 }
 
 impl Table {
-    /// Clear, then each of `meanings` once.
-    pub fn new(meanings: impl IntoIterator<Item = Meaning>) -> Self {
-        let mut table = Self { entries: Vec::new(), indices: HashMap::new() };
-        for meaning in [Meaning::Fixed(Color::CLEAR)].into_iter().chain(meanings) {
-            table.indices.entry(meaning).or_insert_with(|| {
-                table.entries.push(meaning);
-                table.entries.len() - 1
+    /// Clear, then each of `inks` once. `None` if that is more than `most`.
+    pub fn within(most: usize, inks: impl IntoIterator<Item = Ink>) -> Option<Self> {
+        let mut table = Self { entries: Vec::new(), indices: HashMap::default() };
+        for ink in [Meaning::Fixed(Color::CLEAR).into()].into_iter().chain(inks) {
+            table.indices.entry(ink).or_insert_with(|| {
+                table.entries.push(ink);
+                table.entries.len() as u32 - 1
             });
+            if table.entries.len() > most {
+                return None;
+            }
         }
-        table
-    }
-
-    pub fn len(&self) -> usize {
-        self.entries.len()
+        Some(table)
     }
 
     pub fn lines_per_row(&self) -> usize {
-        self.len().div_ceil(LINE)
+        self.entries.len().div_ceil(LINE)
     }
 
     /// The colour of each entry, with a row for each look.
-    pub fn image(&self, pack: &Pack, looks: &[(String, Look)]) -> Result<Image> {
-        let shade = |meaning: &Meaning| if let Meaning::Shade(entry) = *meaning { Some(entry) } else { None };
-        let shades: Vec<_> = self.entries.iter().filter_map(shade).collect();
-        let width = self.len().min(LINE);
+    pub fn image(&self, pack: &Pack, looks: &[Look]) -> Result<Image> {
+        let shades: Vec<_> = self.entries.iter().flat_map(shades_of).collect();
+        let width = self.entries.len().min(LINE);
         let mut image = Image::try_new(width as u32, (looks.len() * self.lines_per_row()) as u32)?;
-        for (pixels, (_, look)) in image.pixels_mut().chunks_mut(width * self.lines_per_row()).zip(looks) {
+        for (pixels, look) in image.pixels_mut().chunks_mut(width * self.lines_per_row()).zip(looks) {
             let mut colors = Appearance::from(look.clone()).row(pack.palette(), &shades).into_iter();
-            for (pixel, meaning) in pixels.iter_mut().zip(&self.entries) {
-                *pixel = if let Meaning::Fixed(color) = *meaning { color } else { colors.next().unwrap_or_default() };
+            let mut next = || colors.next().unwrap_or_default();
+            for (pixel, ink) in pixels.iter_mut().zip(&self.entries) {
+                let base = if let Meaning::Fixed(color) = ink.base { color } else { next() };
+                let mut rgb = base.encoded();
+                for &MaskInk { mix, key, texel } in ink.masks.iter().flatten() {
+                    let team = next();
+                    rgb = mix.apply(rgb, texel, team.encoded(), mix.strength(team, pack.palette().source_color(key)));
+                }
+                *pixel = Color::from_encoded(rgb).with_alpha(base.a);
             }
         }
         Ok(image)
     }
 
     /// What white stands for in an index image.
-    pub fn max_index(&self) -> u16 {
-        if self.len() > 256 { u16::MAX } else { u8::MAX.into() }
+    pub fn max_index(&self) -> u32 {
+        (1 << (8 * self.index_bytes())) - 1
     }
 
-    /// A sheet in grey, where each value is an index.
-    pub fn index_png(&self, pack: &Pack, sheet: &Sheet) -> Result<Vec<u8>> {
-        let (indices, is_wide) = (self.indices_of(pack, sheet)?, self.max_index() == u16::MAX);
-        let format = (ColorType::Grayscale, if is_wide { BitDepth::Sixteen } else { BitDepth::Eight });
-        let samples = |row: &[u16]| -> Vec<u8> {
-            match is_wide {
-                true => row.iter().flat_map(|index| index.to_be_bytes()).collect(),
-                false => row.iter().map(|&index| index as u8).collect(),
-            }
-        };
-        Png { size: sheet.size, format }
-            .generated_from(|write| indices.chunks(1 << 16).try_for_each(|part| write(&samples(part))))
-    }
-
-    /// The index of each pixel of a sheet, row by row.
-    fn indices_of(&self, pack: &Pack, sheet: &Sheet) -> Result<Vec<u16>> {
-        let stride = sheet.size[0] as usize;
-        let mut pixels = memory::zeroed(stride * sheet.size[1] as usize)?;
-        for (frame, art) in sheet.frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
-            let image = &pack.catalog.images[art.image as usize];
-            let mut known = vec![None; image.depth.capacity()];
-            let renumber = |own: usize| {
-                *known[own].get_or_insert_with(|| self.indices[&at_source(pack, image.meaning(pack, own))] as u16)
-            };
-            let mut columns: Vec<u16> = memory::zeroed(image.area())?;
-            columns.iter_mut().zip(image.indices(pack).map(renumber)).for_each(|(place, index)| *place = index);
-            let [x, y] = frame.corner_of(art);
-            let transpose = Transpose { size: image.size.map(usize::from), flip: art.flip, stride };
-            transpose.run(&columns, &mut pixels[y * stride + x..], |index| index);
+    fn index_bytes(&self) -> usize {
+        match self.entries.len() {
+            ..=256 => 1,
+            257..=65_536 => 2,
+            _ => 3,
         }
-        Ok(pixels)
+    }
+
+    /// A sheet whose pixels are indices: in grey, or in RGB if two bytes are too few.
+    pub fn index_png(&self, pack: &Pack, sheet: &Sheet) -> Result<Vec<u8>> {
+        let (bytes, stride) = (self.index_bytes(), sheet.size[0] as usize);
+        let mut samples = memory::zeroed::<u8>(stride * sheet.size[1] as usize * bytes)?;
+        for (frame, art) in sheet.frames.iter().filter_map(|frame| Some((frame, frame.art?))) {
+            let ([left, top], [columns, rows]) = (frame.corner_of(art), art.area(pack));
+            let mut indices = frame.numbered_inks(pack, |ink| self.indices[&at_source(pack, ink)]);
+            for y in top..top + rows.len() {
+                let row = &mut samples[(y * stride + left) * bytes..][..columns.len() * bytes];
+                for (sample, index) in row.chunks_exact_mut(bytes).zip(&mut indices) {
+                    sample.copy_from_slice(&index.to_be_bytes()[4 - bytes..]);
+                }
+            }
+        }
+        let format = match bytes {
+            1 => (ColorType::Grayscale, BitDepth::Eight),
+            2 => (ColorType::Grayscale, BitDepth::Sixteen),
+            _ => (ColorType::Rgb, BitDepth::Eight),
+        };
+        Png { size: sheet.size, format }.generated_from(|write| write(&samples))
     }
 }

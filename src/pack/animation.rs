@@ -62,7 +62,8 @@ impl Animation {
         self.period().map(|step| i64::from(step.micros)).sum()
     }
 
-    fn period(&self) -> impl Iterator<Item = &Step> {
+    /// The steps of one round, with the way back of a ping-pong.
+    pub(crate) fn period(&self) -> impl Iterator<Item = &Step> {
         let way_back = match (self.playback, self.steps.as_slice()) {
             (Playback::PingPong, [_, between @ .., _]) => between,
             _ => &[],

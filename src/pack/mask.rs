@@ -13,14 +13,14 @@ use crate::{
 ///
 /// It is an index image like any other. Its fixed colours have the weight as their alpha, and its
 /// last swappable entry, which no texel shows, is the range's key shade.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Mask {
     pub placement: Placement,
     pub mix: Mix,
 }
 
 /// What a pixel becomes at full weight.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mix {
     /// The team's colour, times the pixel's luma.
     Luma,
@@ -52,6 +52,20 @@ pub(crate) fn luma([r, g, b]: [f32; 3]) -> f32 {
 
 impl Mix {
     pub const ALL: [Self; 4] = [Self::Luma, Self::Multiply, Self::Layer, Self::Like];
+
+    /// How much of a team's colour shows. Art that is painted in the source colour shows as painted, and a fade leaves it smoothly.
+    pub fn strength(self, team: Color, source: Color) -> f32 {
+        if self == Self::Like { unit(byte(f32::from(team.gap(source)) / NEAR_SOURCE)) } else { 1.0 }
+    }
+
+    #[inline]
+    pub fn apply(self, pixel: [f32; 3], texel: Color, team: [f32; 3], strength: f32) -> [f32; 3] {
+        if texel.a == 0 {
+            return pixel;
+        }
+        let (paint, weight) = (self.paint(pixel, texel.encoded(), team), unit(texel.a) * strength);
+        from_fn(|i| pixel[i] + (paint[i] - pixel[i]) * weight)
+    }
 
     /// All the colours are sRGB-encoded.
     pub fn paint(self, pixel: [f32; 3], mask: [f32; 3], team: [f32; 3]) -> [f32; 3] {
@@ -102,10 +116,7 @@ impl Mask {
 
     /// `color` is what a look gives the key shade.
     pub fn in_color(self, pack: &Pack, color: Color) -> Team {
-        // Art that is drawn in the source colour shows as drawn, and a fade leaves it smoothly.
-        let distance = f32::from(color.gap(self.source_color(pack)));
-        let strength = if self.mix == Mix::Like { unit(byte(distance / NEAR_SOURCE)) } else { 1.0 };
-        Team { mask: self, color: color.encoded(), strength }
+        Team { mask: self, color: color.encoded(), strength: self.mix.strength(color, self.source_color(pack)) }
     }
 }
 
@@ -113,10 +124,6 @@ impl Team {
     /// `pixel`, where the mask has the colour and weight of `texel`.
     #[inline]
     pub fn mix(&self, pixel: [f32; 3], texel: Color) -> [f32; 3] {
-        if texel.a == 0 {
-            return pixel;
-        }
-        let (paint, weight) = (self.mask.mix.paint(pixel, texel.encoded(), self.color), unit(texel.a) * self.strength);
-        from_fn(|i| pixel[i] + (paint[i] - pixel[i]) * weight)
+        self.mask.mix.apply(pixel, texel, self.color, self.strength)
     }
 }

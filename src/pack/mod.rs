@@ -4,6 +4,8 @@ mod animation;
 mod format;
 mod ids;
 mod index_image;
+#[cfg(feature = "atlas")]
+mod ink;
 mod mask;
 mod packs;
 mod row;
@@ -21,6 +23,8 @@ pub use animation::{Animation, Playback};
 pub use format::Compression;
 pub use ids::{AnimationId, FrameId, PackId, SheetId};
 pub(crate) use index_image::{Depth, IndexImage, Meaning, Span};
+#[cfg(feature = "atlas")]
+pub(crate) use ink::{Ink, MaskInk};
 #[cfg(feature = "convert")]
 pub(crate) use mask::luma;
 pub(crate) use mask::{Mask, Mix, Team};

@@ -28,7 +28,7 @@ pub struct Frame {
 }
 
 /// Where in a frame its trimmed index image goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Placement {
     pub image: u32,
     pub offset: [u16; 2],
@@ -36,7 +36,7 @@ pub(crate) struct Placement {
 }
 
 /// A mirroring: bit 0 is left to right, bit 1 top to bottom. Flips combine by exclusive or.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Flip(pub u8);
 
 impl Flip {
@@ -97,7 +97,7 @@ impl Sheet {
         &self.name
     }
 
-    /// Width and height in pixels. The frames of an animated source lie side by side.
+    /// Width and height in pixels. The frames of an animated source lie side by side, and those of an atlas wrap into rows.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }

@@ -72,3 +72,36 @@ fn a_large_pack_exports_a_palette_for_each_sheet() {
         assert_same(&rebuilt(&folder, sheet, Some("faction=red")), &swapped(image, &BLUE, &RED));
     }
 }
+
+#[test]
+fn masked_art_and_a_sheet_of_more_colours_than_two_bytes_hold_export() {
+    use palswap::convert::{Mask, MaskMode};
+    let (art, mask) = (masks::painted(30, 20), masks::noisy_mask(1, 30, 20));
+    let many = Image::from_fn(400, 200, |x, y| distinct((y * 400 + x) as usize));
+    let with_mask = options().mask(Mask::image("faction", mask.clone(), MaskMode::Luma));
+    let folder = Folder::new();
+    palswap::export(
+        &try_pack(palette(), [(art.clone(), with_mask), (many.clone(), options().grid(200, 200))]).unwrap(),
+        folder.path(""),
+    )
+    .unwrap();
+    assert_within(&rebuilt(&folder, 0, Some("faction=red")), &masks::masked(&art, &mask, MaskMode::Luma, RED[1]), 1);
+
+    let colors = open(folder.path("palettes/1.png"));
+    let color = |index: Color| colors.pixels()[u32::from_be_bytes([0, index.r, index.g, index.b]) as usize];
+    assert_same(&map(&open(folder.path("indices/1.png")), color), &many);
+}
+
+#[test]
+fn with_hundreds_of_ranges_a_sheets_palette_has_only_its_own_rows() {
+    let range = |n: usize| {
+        format!("[ranges.r{n}]\nsource = 'a'\nramps.a = ['{}']\nramps.b = ['{}']\n", distinct(n * 9), distinct(n))
+    };
+    let palette = Palette::from_toml(&String::from_iter((0..300).map(range))).unwrap();
+    let folder = Folder::new();
+    palswap::export(&try_pack(palette, [(strip(&[distinct(7 * 9)]), options())]).unwrap(), folder.path("")).unwrap();
+    let all: Value = serde_json::from_str(&folder.text("palswap.json")).unwrap();
+    assert_eq!(all["sheets"][0]["rows"], json!({ "source": 0, "r7=a": 1, "r7=b": 2 }));
+    let colors = open(folder.path("palettes/0.png"));
+    assert_eq!((colors.height(), colors[(1, 2)]), (3, distinct(7)));
+}

@@ -14,6 +14,7 @@ mod cli;
 mod constants;
 mod convert;
 mod export;
+mod export_atlas;
 mod formats;
 mod json_sheets;
 mod layout;

@@ -5,13 +5,14 @@ use palswap::Color;
 use crate::support::*;
 
 /// Each command that generates files, and those files.
-const COMMANDS: [(&str, &[&str]); 6] = [
+const COMMANDS: [(&str, &[&str]); 7] = [
     ("build -o out/b.pack --constants out/src/b.rs", &["b.pack", "src/b.rs"]),
     ("bake a.pack -o out --set faction=red", &["art/a.png", "art/b.png"]),
     (
         "export a.pack -o out",
         &["palswap.json", "lookup.wgsl", "lookup.frag", "lookup.spv", "palette.png", "indices/art/b.png"],
     ),
+    ("export a.pack -o out --atlas", &["atlas.json", "atlas-0.png", "palette.json", "palswap.glsl"]),
     ("view --png out/contact.png", &["contact.png"]),
     ("check --mark out", &["art/b.png"]),
     ("snap art -o snapped --report out", &["moves.tsv", "b.png"]),

@@ -44,7 +44,7 @@ fn monsters(count: usize, beside: bool) -> Folder {
 fn own_palettes() {
     for (title, beside) in [("with `beside`", true), ("with a range each", false)] {
         let [few, many] = [200, 2000].map(|count| monsters(count, beside));
-        for line in ["build -o b.pack", "export a.pack -o .out"] {
+        for line in ["build -o b.pack", "export a.pack -o .out", "export a.pack -o .pages --atlas"] {
             let arguments = Vec::from_iter(line.split(' '));
             let mut race = Race::default();
             race.add("200 characters", || few.run(&arguments)).add("2,000", || many.run(&arguments));

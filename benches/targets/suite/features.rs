@@ -205,6 +205,7 @@ pub fn commands(games: &[Game]) {
             "bake a.pack -o baked",
             "bake a.pack -o baked --gpu",
             "export a.pack -o exported",
+            "export a.pack -o pages --atlas",
         ] {
             let arguments: Vec<_> =
                 line.split(' ').map(|word| if word == "MANIFEST" { &manifest } else { word }).collect();

@@ -37,13 +37,16 @@ enum Command {
     Info(info::Info),
     Bake(bake::Bake),
     /// Write index PNGs, palette images, JSON and shaders for other engines
-    #[command(after_help = "Example:\n  palswap export art.pack -o exported")]
+    #[command(after_help = "Example:\n  palswap export art.pack -o exported --atlas")]
     Export {
         /// The pack to export
         pack: PathBuf,
         /// The folder to write into
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
+        /// Write packed pages instead, for Phaser, PixiJS, Godot and other engines that draw from atlases
+        #[arg(long)]
+        atlas: bool,
     },
 }
 
@@ -69,8 +72,9 @@ fn run(command: Command) -> Result<()> {
         Command::Build(build) => build.run(),
         Command::Info(info) => info.run(),
         Command::Bake(bake) => bake.run(),
-        Command::Export { pack, output } => {
-            terminal::while_busy("exporting", || palswap::export(&open_pack(&pack)?.0, output))
+        Command::Export { pack, output, atlas } => {
+            let export = if atlas { palswap::export_atlas } else { palswap::export };
+            terminal::while_busy("exporting", || export(&open_pack(&pack)?.0, output))
         }
     }
 }

@@ -5,6 +5,9 @@ use crate::{
     limits,
 };
 
+/// The widest texture that nearly every engine takes.
+const WRAP_WIDTH: u32 = 4096;
+
 /// What a reader is to return, and to accept.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::convert) enum Mode {
@@ -92,6 +95,30 @@ impl Art {
         }
         room.take(rgba_bytes([width, height]))?;
         Ok(Self { cells, ..Image::try_new(width, height)?.into() })
+    }
+
+    /// [`strip`](Self::strip), but frames that are together wider than [`WRAP_WIDTH`] wrap into rows, the tallest first.
+    pub(super) fn wrapped(sizes: Vec<[u32; 2]>, room: &Room<'_>) -> Result<Self, Fault> {
+        if sizes.iter().map(|size| u64::from(size[0])).sum::<u64>() <= WRAP_WIDTH.into() {
+            return Self::strip(sizes, room);
+        }
+        limits::check(sizes.len(), limits::FRAMES, "frames in a pack")?;
+        let mut cells = Vec::from_iter(sizes.into_iter().map(|size| Cell::at([0, 0], size)));
+        let mut by_height = Vec::from_iter(&mut cells);
+        by_height.sort_by_key(|cell| std::cmp::Reverse(cell.size[1]));
+        let (mut next, mut size) = ([0; 2], [0; 2]);
+        for cell in by_height {
+            check_size(cell.size)?;
+            if next[0] + cell.size[0] > WRAP_WIDTH {
+                next = [0, size[1]];
+            }
+            cell.position = next;
+            size = [0, 1].map(|axis| size[axis].max(next[axis] + cell.size[axis]));
+            next[0] += cell.size[0];
+            limits::check(size[0] as usize * size[1] as usize, limits::SHEET_PIXELS, "pixels in a file's frames")?;
+        }
+        room.take(rgba_bytes(size))?;
+        Ok(Self { cells, ..Image::try_new(size[0], size[1])?.into() })
     }
 
     pub(super) fn set_timeline(&mut self, timeline: Timeline) -> Result<()> {

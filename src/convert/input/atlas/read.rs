@@ -33,7 +33,7 @@ use crate::{
 pub fn read(path: &Path, bytes: &[u8], image: Option<&Path>, mode: Mode, room: &Room<'_>) -> Result<Art, Fault> {
     let sheet = parse(path, bytes)?;
     unpack::check_work(&sheet.frames)?;
-    let mut art = Art::strip(sheet.frames.iter().map(unpack::untrimmed_size), room)?;
+    let mut art = Art::wrapped(sheet.frames.iter().map(unpack::untrimmed_size).collect(), room)?;
     for page in (0..sheet.pages.len()).filter(|&page| sheet.frames.iter().any(|frame| frame.page == page)) {
         let (image, rival) =
             image.map_or_else(|| image::choose(path, &sheet, page), |image| Ok((image.to_owned(), None)))?;

@@ -62,7 +62,7 @@ pub fn unpack(frame: &Frame, packed: &Image, strip: &mut Image, cell: &mut Cell)
             continue;
         }
         if (0..cell.size[0].into()).contains(&x) && (0..cell.size[1].into()).contains(&y) {
-            strip[(cell.position[0] + x as u32, y as u32)] = pixel;
+            strip[(cell.position[0] + x as u32, cell.position[1] + y as u32)] = pixel;
         } else if pixel.a != 0 {
             // "Trim by Grid" can reach past the canvas, but only with clear pixels.
             return Err(Error::input("it reaches outside its `sourceSize`"));
