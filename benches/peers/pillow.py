@@ -1,4 +1,7 @@
-"""Pillow with NumPy as a peer converter: pillow.py OUT < FILES writes an exact index PNG for each."""
+"""Pillow with NumPy as a peer converter. It stays running, so that Python's start-up is not timed.
+
+For each line of tab-separated files, `pillow.py OUT` writes an exact index PNG of each, and then answers.
+"""
 
 import os
 import sys
@@ -8,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 
-def convert(job):
+def convert(job: tuple[int, str]) -> None:
     number, path = job
     pixels = np.asarray(Image.open(path).convert("RGBA")).view("<u4")[..., 0]
     # Sorting only the visible pixels is several times faster than sorting them all.
@@ -24,4 +27,6 @@ def convert(job):
 
 
 with ThreadPoolExecutor(os.cpu_count()) as pool:
-    list(pool.map(convert, enumerate(sys.stdin.read().splitlines())))
+    for line in sys.stdin:
+        list(pool.map(convert, enumerate(line.rstrip("\n").split("\t"))))
+        print("done", flush=True)

@@ -2,7 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "each example uses only some of it")]
 
 pub mod text;
-#[path = "../../src/bin/palswap/window/mod.rs"]
+#[path = "../../window/mod.rs"]
 mod window;
 
 use palswap::{Error, Offscreen, Result, wgpu};

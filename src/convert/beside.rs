@@ -9,7 +9,7 @@ use super::{
     files::{Finder, Found},
     input::read_slots,
 };
-use crate::{Color, Error, Palette, Ramp, Range, Result, limits, palette::default_key};
+use crate::{Color, Error, Palette, Ramp, Range, Result, limits};
 
 /// A range's `beside` key.
 #[derive(Clone, Debug)]
@@ -31,7 +31,25 @@ pub(super) struct PaletteFiles {
 }
 
 impl Beside {
-    pub fn find(&self, sheet: &Found, finder: &mut Finder) -> Result<Option<PaletteFiles>> {
+    /// The files of each of `sheets` that has any.
+    pub fn find(&self, sheets: &[Found], finder: &mut Finder) -> Result<Vec<Option<PaletteFiles>>> {
+        let mut matches: Vec<_> = sheets.iter().map(|sheet| self.matches(sheet, finder)).collect::<Result<_>>()?;
+        // `bat_king_shiny.pal` is `shiny` of `bat_king.png`, and not `king_shiny` of `bat.png`.
+        let mut shortest_names = HashMap::default();
+        for (name, path) in matches.iter().flatten() {
+            let shortest = shortest_names.entry(path.clone()).or_insert(usize::MAX);
+            *shortest = name.len().min(*shortest);
+        }
+        for files in &mut matches {
+            files.retain(|(name, path)| name.len() == shortest_names[path]);
+        }
+        let found = |files: Vec<_>| {
+            (!files.is_empty()).then_some(PaletteFiles { range: self.range, reverse: self.reverse, files })
+        };
+        Ok(matches.into_iter().map(found).collect())
+    }
+
+    fn matches(&self, sheet: &Found, finder: &mut Finder) -> Result<Vec<(String, PathBuf)>> {
         // In `{stem}_*.pal`, only what the wildcard matches names the ramp.
         let template = stem(&self.pattern).replace("{stem}", stem(&sheet.name));
         let [before, after] =
@@ -44,7 +62,7 @@ impl Beside {
             finder.inputs.insert(path.clone());
             files.push((String::from_iter(matched.unwrap_or(&letters)), path));
         }
-        Ok((!files.is_empty()).then_some(PaletteFiles { range: self.range, reverse: self.reverse, files }))
+        Ok(files)
     }
 }
 
@@ -80,17 +98,20 @@ pub(super) fn add_own_ranges<'a>(
     Ok(numbers)
 }
 
-/// Gives each range the names of all its sheets' ramps. File names ignore case, so a name has its first spelling.
+/// Gives each range the names of all its sheets' ramps. File names ignore case, so a name has one spelling, in lower case if any is.
 fn gather_names(palette: &mut Palette, sets: &[&PaletteFiles]) -> Result<()> {
-    let mut spellings = HashMap::default();
+    let mut spellings = HashMap::<_, String>::default();
+    for ramp in palette.own.iter().flat_map(|own| &own.ramps[1..]) {
+        let spelling = spellings.entry(ramp.name.to_lowercase()).or_default();
+        *spelling = ramp.name.clone().max(spelling.clone());
+    }
+    let mut listed = foldhash::HashSet::default();
     for (own, set) in palette.own.iter_mut().zip(sets) {
-        let range = &mut palette.ranges[set.range];
-        for ramp in own.ramps.iter_mut().skip(1) {
-            let spelling = spellings.entry((set.range, ramp.name.to_lowercase())).or_insert_with(|| {
-                range.ramps.push(Ramp { name: ramp.name.clone(), colors: Vec::new() });
-                ramp.name.clone()
-            });
-            ramp.name.clone_from(spelling);
+        for ramp in &mut own.ramps[1..] {
+            ramp.name.clone_from(&spellings[&ramp.name.to_lowercase()]);
+            if listed.insert((set.range, ramp.name.clone())) {
+                palette.ranges[set.range].ramps.push(Ramp { name: ramp.name.clone(), colors: Vec::new() });
+            }
         }
     }
     palette.validate()?;
@@ -131,7 +152,7 @@ impl PaletteFiles {
             });
         }
         let slots = (0..=u8::MAX).take(shades.len()).collect();
-        Ok(Range { name: shared.name.clone(), ramps, source: 0, key: default_key(&shades) as u16, cycle: None, slots })
+        Ok(Range { name: shared.name.clone(), ramps, source: 0, key: 0, cycle: None, slots })
     }
 
     fn slots(&self, path: &std::path::Path) -> Result<Vec<Option<Color>>> {

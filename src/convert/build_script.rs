@@ -19,13 +19,24 @@ use crate::{Error, Result, pack::Compression};
 /// palswap::convert::build_script("assets/palswap.toml");
 /// ```
 pub fn build_script(manifest: impl AsRef<Path>) {
-    if let Err(error) = build(&manifest::locate(manifest.as_ref())) {
+    build_script_with(manifest, Compression::Best);
+}
+
+/// [`build_script`], with your choice of compression for release builds.
+///
+/// ```no_run
+/// use palswap::convert::{Compression, build_script_with};
+///
+/// build_script_with("assets/palswap.toml", Compression::Smallest);
+/// ```
+pub fn build_script_with(manifest: impl AsRef<Path>, in_release: Compression) {
+    if let Err(error) = build(&manifest::locate(manifest.as_ref()), in_release) {
         eprintln!("error: {error}");
         std::process::exit(1);
     }
 }
 
-fn build(manifest: &Path) -> Result<()> {
+fn build(manifest: &Path, in_release: Compression) -> Result<()> {
     let out = env::var_os("OUT_DIR").map(PathBuf::from);
     let out = out.ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build_script` from build.rs".into()))?;
     let converter = Converter::from_manifest(manifest)?;
@@ -37,8 +48,7 @@ fn build(manifest: &Path) -> Result<()> {
     for line in conversion.warning().unwrap_or_default().lines() {
         println!("cargo::warning={line}");
     }
-    let compression =
-        if env::var("PROFILE").as_deref() == Ok("release") { Compression::Best } else { Compression::Fast };
+    let compression = if env::var("PROFILE").as_deref() == Ok("release") { in_release } else { Compression::Fast };
     let name = manifest.file_stem().unwrap_or_default().to_string_lossy();
     let pack_file = format!("{name}.pack");
     save(out.join(&pack_file), &conversion.pack.to_bytes(compression)?)?;

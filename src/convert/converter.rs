@@ -161,7 +161,8 @@ impl Converter {
         all_of(self.faults.iter().map(Error::input).collect())?;
         let mut names = HashSet::default();
         if let Some(twin) = self.sources.iter().find(|source| !names.insert(&source.name)) {
-            return Err(Error::Usage(format!("two sheets are called {}", twin.name)));
+            let advice = if self.options[twin.options].split_layers { "; give its layers different names" } else { "" };
+            return Err(Error::Usage(format!("two sheets are called {}{advice}", twin.name)));
         }
         // On a thread of the pool, so that no wave has to wake this one.
         let progress = &progress;

@@ -32,7 +32,7 @@ mod warning;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub use build_script::build_script;
+pub use build_script::{build_script, build_script_with};
 pub use colors::{Swatch, likely_ramps};
 pub use conversion::Conversion;
 pub use converter::Converter;

@@ -34,6 +34,9 @@ impl SheetFile {
                     file.art.name, one.name, other.name
                 )));
             }
+            if matches.first().is_some_and(|mask| mask.name == file.art.name) {
+                return Err(Error::Input(format!("`{pattern}` makes {} its own mask", file.art.name)));
+            }
             *found = matches.pop();
         }
         Ok(file)

@@ -45,7 +45,8 @@ impl Pipelines {
         });
         let quads = gpu.buffer("palswap quads", wgpu::BufferUsages::INDEX, bytemuck::cast_slice(&layout::QUAD_INDICES));
         let pipelines = Self { store_layout, batch_layout, target, quads, layout, module };
-        pipelines.check_target(gpu).map(|()| pipelines)
+        pipelines.check_target(gpu)?;
+        Ok(pipelines)
     }
 
     pub fn compile(&self, gpu: &Gpu, variant: Variant, output: Output) -> wgpu::RenderPipeline {
@@ -75,39 +76,43 @@ impl Pipelines {
         })
     }
 
-    /// Only an adapter can say what goes beyond WebGPU's promises, and middleware has none. So any
-    /// target but the plainest is tried.
+    /// Refuses a target that the device cannot draw to. Only an adapter could list those, and we are lent
+    /// none, so an unusual target is tested by compiling a pipeline for it.
     fn check_target(&self, gpu: &Gpu) -> Result<()> {
         let Target { format, samples, depth_stencil } = &self.target;
-        let promised = format.guaranteed_format_features(gpu.device.features());
-        let blends = promised.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
-            && promised.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let guaranteed = format.guaranteed_format_features(gpu.device.features());
+        let blends = guaranteed.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
+            && guaranteed.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
         if blends && *samples == 1 && depth_stencil.is_none() {
             return Ok(());
         }
+        let cause = match self.try_compiling(gpu) {
+            Poll::Ready(None) => return Ok(()),
+            Poll::Ready(Some(error)) => error.to_string(),
+            // A browser cannot answer at once, but it supports only what WebGPU guarantees.
+            Poll::Pending if blends && guaranteed.flags.sample_count_supported(*samples) => return Ok(()),
+            Poll::Pending => "WebGPU lacks it".into(),
+        };
+        Err(Error::Usage(format!("this device cannot blend into a {format:?} target with {samples} samples: {cause}")))
+    }
+
+    /// The device's objection to a pipeline for the target, if it has one. It does not wait for the answer.
+    fn try_compiling(&self, gpu: &Gpu) -> Poll<Option<wgpu::Error>> {
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         self.compile(gpu, Variant::default(), self.target.output());
-        let cause = match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(error) => error.map(|error| error.to_string()),
-            // A browser answers later, and offers only what is promised.
-            Poll::Pending => {
-                (!blends || !promised.flags.sample_count_supported(*samples)).then(|| "WebGPU lacks it".into())
-            }
-        };
-        let refusal = |cause| {
-            Error::Usage(format!("this device cannot blend into a {format:?} target with {samples} samples: {cause}"))
-        };
-        cause.map(refusal).map_or(Ok(()), Err)
+        std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
     }
 }
 
 fn group_layout(gpu: &Gpu, label: &str, bindings: &[BindingType]) -> wgpu::BindGroupLayout {
-    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: ShaderStages::VERTEX_FRAGMENT,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
+    let mut entries = Vec::new();
+    for (binding, &ty) in (0..).zip(bindings) {
+        entries.push(wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: ShaderStages::VERTEX_FRAGMENT,
+            ty,
+            count: None,
+        });
+    }
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }

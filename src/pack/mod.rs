@@ -152,8 +152,16 @@ impl Pack {
     #[cfg(feature = "convert")]
     pub(crate) fn has_the_art_of(&self, other: &Self) -> bool {
         let (a, b) = (&self.catalog, &other.catalog);
-        (&a.sheets, &a.images, &a.fixed, &a.row, &self.texels)
-            == (&b.sheets, &b.images, &b.fixed, &b.row, &other.texels)
+        // The sheets' own ranges are numbered after the palette's, of which one pack may have more.
+        let row = |catalog: &Catalog| -> Vec<_> {
+            let own_number = |entry: &Entry| entry.range.checked_sub(catalog.palette.ranges.len() as u16);
+            let named = |entry: &Entry| {
+                (catalog.palette.numbered(entry.range).name.clone(), own_number(entry), Entry { range: 0, ..*entry })
+            };
+            catalog.row.iter().map(named).collect()
+        };
+        (&a.sheets, &a.images, &a.fixed, row(a), &self.texels)
+            == (&b.sheets, &b.images, &b.fixed, row(b), &other.texels)
     }
 
     /// Sizes and counts.

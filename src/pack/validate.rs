@@ -12,19 +12,25 @@ pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Pack {
+    /// Its catalog must be valid.
+    pub(super) fn validate_indices(&self) -> Result<()> {
+        require(
+            self.catalog.images.iter().all(|image| indices_fit(image, image.texels(self))),
+            "an index has no colour",
+        )
+    }
+}
+
+impl Catalog {
     pub(super) fn validate(&self) -> Result<()> {
-        let catalog = &*self.catalog;
-        catalog.palette.validate()?;
-        require(catalog.row.iter().all(|entry| catalog.has_shade(entry)), "an entry has no shade")?;
-        require(catalog.art_colors <= catalog.fixed.len(), "its masks have no colours")?;
-        for image in &catalog.images {
-            require(catalog.has_tables(image), "an image has no colour table")?;
-            require(indices_fit(image, image.texels(self)), "an index has no colour")?;
-        }
-        for sheet in &catalog.sheets {
+        self.palette.validate()?;
+        require(self.row.iter().all(|entry| self.has_shade(entry)), "an entry has no shade")?;
+        require(self.art_colors <= self.fixed.len(), "its masks have no colours")?;
+        require(self.images.iter().all(|image| self.has_tables(image)), "an image has no colour table")?;
+        for sheet in &self.sheets {
             let area = u64::from(sheet.size[0]) * u64::from(sheet.size[1]);
             require(area <= limits::SHEET_PIXELS as u64, "a sheet is too large")?;
-            require(sheet.frames.iter().all(|frame| catalog.fits(frame, sheet)), "a frame is out of place")?;
+            require(sheet.frames.iter().all(|frame| self.fits(frame, sheet)), "a frame is out of place")?;
             require([0, sheet.frames.len()].contains(&sheet.frame_names.len()), "a frame has no name")?;
             let drawn = sheet
                 .frames
@@ -37,9 +43,7 @@ impl Pack {
         }
         Ok(())
     }
-}
 
-impl Catalog {
     fn has_shade(&self, entry: &Entry) -> bool {
         let range = self.palette.all_ranges().nth(entry.range.into());
         let ramp = range.and_then(|range| range.ramps.get(usize::from(entry.home)));

@@ -13,10 +13,18 @@ use super::Sprite;
 /// ```
 #[derive(Debug, Default)]
 pub struct DrawOrder {
-    /// The key of a sprite in the high half, and its index in the low.
-    items: Vec<u64>,
-    spare: Vec<u64>,
+    items: Vec<Item>,
+    /// Where each pass of the sort writes.
+    spare: Vec<Item>,
+    /// By sprite. They are far closer together here than in the sprites.
+    layers: Vec<u16>,
     indices: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Item {
+    key: u32,
+    sprite: u32,
 }
 
 /// Sprites in drawing order, for `Batch::prepare` or [`Packs::pick`](crate::Packs::pick).
@@ -29,11 +37,7 @@ pub struct Sorted<'a> {
 impl DrawOrder {
     /// By layer, and within a layer from the top of the world to the bottom, by [`Sprite::sort_y`] or else the position.
     pub fn by_y<'a>(&'a mut self, sprites: &'a [Sprite]) -> Sorted<'a> {
-        // The bits of a float sort as it does once the sign is flipped, and for negatives the rest.
-        self.sorted(sprites, |sprite| match (sprite.get_sort_y() + 0.0).to_bits() {
-            bits if bits >> 31 == 1 => !bits,
-            bits => bits | 1 << 31,
-        })
+        self.sorted(sprites, |sprite| sortable_bits(sprite.get_sort_y()))
     }
 
     /// By layer alone.
@@ -42,41 +46,59 @@ impl DrawOrder {
     }
 
     fn sorted<'a>(&'a mut self, sprites: &'a [Sprite], key: impl Fn(&Sprite) -> u32) -> Sorted<'a> {
-        let layer = |sprite: &Sprite| u32::from(sprite.layer as u16 ^ 0x8000);
         self.items.clear();
-        self.indices.clear();
+        self.layers.clear();
         for (sprite, index) in sprites.iter().zip(0..) {
-            self.items.push(u64::from(key(sprite)) << 32 | index);
-            self.indices.push(layer(sprite));
+            self.items.push(Item { key: key(sprite), sprite: index });
+            self.layers.push(sprite.layer.abs_diff(i16::MIN));
         }
-        self.sort_by_high_half();
-        // `indices` lends its room to the layers, which are far closer together there than in `sprites`.
+        self.sort_items();
+        // The sort is stable, so each layer stays in order of the first key.
         for item in &mut self.items {
-            *item = u64::from(self.indices[*item as u32 as usize]) << 32 | u64::from(*item as u32);
+            item.key = self.layers[item.sprite as usize].into();
         }
-        self.sort_by_high_half();
+        self.sort_items();
         self.indices.clear();
-        self.indices.extend(self.items.iter().map(|&item| item as u32));
+        self.indices.extend(self.items.iter().map(|item| item.sprite));
         Sorted { sprites, indices: self.indices.iter() }
     }
 
     /// A radix sort, which skips the bytes that all keys share.
-    fn sort_by_high_half(&mut self) {
-        let first = self.items.first().copied().unwrap_or_default();
-        let differing = self.items.iter().fold(0, |bits, item| bits | (item ^ first));
-        self.spare.resize(self.items.len(), 0);
-        for shift in (32..64).step_by(8).filter(|shift| (differing >> shift) as u8 != 0) {
-            let digit = |item: u64| usize::from((item >> shift) as u8);
-            let mut starts = [0; 256];
-            self.items.iter().for_each(|&item| starts[digit(item)] += 1);
-            starts.iter_mut().fold(0, |before, start| before + std::mem::replace(start, before));
-            for &item in &self.items {
-                self.spare[starts[digit(item)]] = item;
-                starts[digit(item)] += 1;
+    fn sort_items(&mut self) {
+        let first = self.items.first().map_or(0, |item| item.key);
+        let differing_bits = self.items.iter().fold(0, |bits, item| bits | (item.key ^ first));
+        for shift in [0, 8, 16, 24] {
+            if (differing_bits >> shift) as u8 != 0 {
+                self.sort_by_byte(shift);
             }
-            std::mem::swap(&mut self.items, &mut self.spare);
         }
     }
+
+    fn sort_by_byte(&mut self, shift: u32) {
+        let byte = |item: &Item| usize::from((item.key >> shift) as u8);
+        let mut counts = [0; 256];
+        for item in &self.items {
+            counts[byte(item)] += 1;
+        }
+        let mut next_place = [0; 256];
+        for value in 1..256 {
+            next_place[value] = next_place[value - 1] + counts[value - 1];
+        }
+        self.spare.resize(self.items.len(), Item::default());
+        for item in &self.items {
+            self.spare[next_place[byte(item)]] = *item;
+            next_place[byte(item)] += 1;
+        }
+        std::mem::swap(&mut self.items, &mut self.spare);
+    }
+}
+
+/// An integer that sorts as the float does.
+fn sortable_bits(value: f32) -> u32 {
+    const SIGN: u32 = 1 << 31;
+    // Adding zero turns -0 into 0, so that the two tie.
+    let bits = (value + 0.0).to_bits();
+    if bits & SIGN == 0 { bits | SIGN } else { !bits }
 }
 
 impl<'a> Sorted<'a> {

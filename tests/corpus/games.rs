@@ -72,12 +72,17 @@ pub fn all_of_wesnoth_swaps_losslessly(corpus: &Path) {
 }
 
 pub fn packs_and_textures_meet_their_sizes(corpus: &Path) {
-    for (game, textures, download) in
-        [("tiny-swords", 950_000, 95_000), ("lpc", 65_000, 17_000), ("wesnoth", 15_000_000, 3_450_000)]
-    {
+    for (game, textures, download, least) in [
+        ("tiny-swords", 950_000, 95_000, 62_000),
+        ("lpc", 65_000, 17_000, 14_000),
+        ("wesnoth", 15_000_000, 3_450_000, 2_400_000),
+    ] {
         let pack = build(&corpus.join(game));
         let sizes = (Renderer::texture_bytes(&pack), pack.to_bytes(Compression::Best).unwrap().len());
         assert!(sizes.0 <= textures && sizes.1 <= download, "{game}: {sizes:?}");
+        let smallest = pack.to_bytes(Compression::Smallest).unwrap();
+        assert!(smallest.len() <= least, "{game}: {}", smallest.len());
+        assert!(Pack::from_bytes(&smallest).unwrap() == pack, "{game}");
     }
 }
 

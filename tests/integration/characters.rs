@@ -154,3 +154,39 @@ fn a_jumping_unit_sorts_by_the_ground_under_it() {
     let sprites = [sprite.at(0.0, 10.0), sprite.sort_y(10.0).at(0.0, -50.0), sprite.at(0.0, 5.0), sprite.at(0.0, 11.0)];
     assert_eq!(DrawOrder::default().by_y(&sprites).indices(), [2, 0, 1, 3]);
 }
+
+#[test]
+fn a_palette_belongs_to_the_sheet_or_sequence_with_the_longest_stem() {
+    let (folder, art) = (monsters("{stem}_*.pal", "sequence = true"), strip(&BLUE));
+    ["bat.png", "bat_king_1.png", "bat_king_2.png"].into_iter().for_each(|name| _ = folder.png(name, &art));
+    folder.write("bat_king_normal.pal", jasc(&BLUE)).write("bat_king_shiny.pal", jasc(&RED));
+    let pack = folder.build().unwrap();
+    assert_same(&bake(&pack, 0, coat("shiny")), &art);
+    assert_same(&bake(&pack, 1, coat("shiny")), &strip(&[RED, RED].concat()));
+}
+
+#[test]
+fn a_slot_that_the_art_lacks_is_not_the_key_shade_and_a_name_prefers_lower_case() {
+    let (folder, magenta) = (monsters("*.pal", ""), Color::hex(0xff00ff));
+    for (name, shiny) in [("a", "Shiny"), ("b", "shiny")] {
+        folder.png(&format!("{name}/a.png"), &strip(&BLUE[1..2])).write(&format!("{name}/{shiny}.pal"), jasc(&GREEN));
+        folder.write(&format!("{name}/normal.pal"), jasc(&[magenta, BLUE[1]]));
+    }
+    let pack = folder.build().unwrap();
+    assert_same(&bake(&pack, 0, Choice::color("coat", RED[1])), &strip(&RED[1..2]));
+    assert_same(&bake(&pack, 0, coat("shiny")), &strip(&GREEN[1..2]));
+}
+
+#[test]
+fn learn_adds_a_range_to_such_a_manifest_and_snap_says_that_it_cannot() {
+    let folder = monsters("*.pal", "");
+    folder.png("a/a.png", &strip(&GREEN)).write("a/normal.pal", jasc(&GREEN)).write("a/shiny.pal", jasc(&RED));
+    folder.png("blue/flag.png", &strip(&BLUE)).png("red/flag.png", &strip(&RED));
+    folder.run(&["learn", "team", "blue=blue", "red=red", "-o", "palswap.toml"]);
+    let pack = folder.build().unwrap();
+    assert_same(&bake(&pack, 0, coat("shiny")), &strip(&RED));
+
+    let snapper = palswap::convert::Snapper::new(pack.palette());
+    let snapped = snapper.snap_files(&[folder.path("a")], &folder.path("out"), &folder.path("report"));
+    assert_fails(snapped, &["`coat`", "--ranges"]);
+}

@@ -131,3 +131,26 @@ fn init_finds_masks_check_marks_them_and_a_build_depends_on_them() {
     assert!(marked[(0, 0)] == Color::hex(0xff00ff) && marked[(1, 0)].r == marked[(1, 0)].g);
     assert!(Converter::from_manifest(folder.path("")).unwrap().inputs().any(|path| path.ends_with("hut_pc.png")));
 }
+
+#[test]
+fn init_takes_jpeg_art_with_a_mask_and_no_opaque_mask_for_a_layer() {
+    let (folder, grey, mask) = (Folder::new(), Color::hex(0x808080), strip(&[Color::WHITE, Color::BLACK]));
+    image::RgbImage::from_pixel(2, 1, image::Rgb([128; 3])).save(folder.path("tank.jpg")).unwrap();
+    folder.png("tank_team.png", &mask).run(&["init"]);
+    let drawn = bake(&folder.build().unwrap(), 0, Choice::color("team", RED[1]));
+    assert_within(&drawn, &masked(&solid(2, 1, grey), &mask, MaskMode::Luma, RED[1]), 1);
+}
+
+#[test]
+fn an_excluded_sheets_mask_is_no_sheet_and_no_sheet_is_its_own_mask() {
+    let (folder, art) = (Folder::new(), solid(2, 1, Color::WHITE));
+    ["a.png", "a_pc.png", "b.png", "b_pc.png"].into_iter().for_each(|name| _ = folder.png(name, &art));
+    let manifest = |file: &str| {
+        format!(
+            "[ranges.team]\nsource = 'red'\nramps.red = '#ff0000'\n[[sheets]]\nfiles = ['*.png']\nexclude = ['b.png']\n\
+             mask = {{ range = 'team', file = '{file}', mode = 'luma' }}"
+        )
+    };
+    assert_eq!(folder.write("palswap.toml", manifest("{stem}_pc.png")).build().unwrap().sheets().count(), 1);
+    assert_fails(folder.write("palswap.toml", manifest("{stem}.png")).build(), &["a.png its own mask"]);
+}

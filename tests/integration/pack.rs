@@ -3,7 +3,7 @@ use palswap::{
     convert::{Compression, Converter, constants},
 };
 
-use crate::support::*;
+use crate::support::{masks::masked, *};
 
 /// Art at each depth, with all that a pack can hold. `tests/data/format-1.pack` was made from it.
 fn specimen() -> (Pack, Vec<palswap::Image>) {
@@ -36,10 +36,67 @@ fn a_pack_of_format_1_opens_whole() {
 }
 
 #[test]
-fn both_compressions_round_trip() {
+fn packs_of_format_2_open_whole() {
+    let art = |name: &str| open(format!("{}/tests/data/format-2/{name}", env!("CARGO_MANIFEST_DIR")));
+    for bytes in [&include_bytes!("../data/format-2.pack")[..], include_bytes!("../data/format-2-smallest.pack")] {
+        let pack = Pack::from_bytes(bytes).unwrap();
+        let [normal, shiny] = [[0x2645a8, 0x3474e0], [0xc82828, 0xfa785a]].map(|ramp| ramp.map(Color::hex));
+        assert_same(&bake(&pack, 0, Choice::ramp("coat", "shiny")), &swapped(&art("slime.png"), &normal, &shiny));
+        let red = masked(&art("wall.png"), &art("wall_pc.png"), palswap::convert::MaskMode::Luma, Color::hex(0xd83a3c));
+        assert_within(&bake(&pack, 1, Choice::ramp("team", "red")), &red, 1);
+    }
+}
+
+/// The catalog is left out, since another version of Zstandard may write it otherwise.
+fn after_the_catalog(pack: &[u8]) -> &[u8] {
+    &pack[32 + u32::from_le_bytes(pack[28..32].try_into().unwrap()) as usize..]
+}
+
+#[test]
+fn smallest_gives_the_same_bytes_on_every_machine() {
+    let stored = include_bytes!("../data/format-2-smallest.pack");
+    let written = Pack::from_bytes(stored).unwrap().to_bytes(Compression::Smallest).unwrap();
+    assert_eq!(after_the_catalog(&written), after_the_catalog(stored));
+}
+
+#[test]
+fn smallest_packs_of_several_chunks_round_trip_and_are_never_larger_than_best() {
+    let rings = |side: u32| {
+        palswap::Image::from_fn(side, side, |x, y| distinct(((x * x + y * y).isqrt() * 97 / side % 12) as usize))
+    };
+    let pack = pack_of(&[rings(1030), rings(40), rings(1100), rings(30)]);
+    let both = |pack: &Pack| [Compression::Best, Compression::Smallest].map(|how| pack.to_bytes(how).unwrap());
+    let [best, smallest] = both(&pack);
+    assert_eq!(Pack::from_bytes(&smallest).unwrap(), pack);
+    assert!(smallest.len() < best.len());
+
+    let tile = noise(1, 8, 8, 200);
+    let [best, smallest] = both(&pack_of(&[palswap::Image::from_fn(512, 512, |x, y| tile[(x % 8, y % 8)])]));
+    assert!(smallest.len() <= best.len());
+}
+
+#[test]
+fn a_smallest_pack_with_damage_behind_a_good_checksum_is_refused_or_harmless() {
+    let bytes = specimen().0.to_bytes(Compression::Smallest).unwrap();
+    let mut refused = 0;
+    for at in bytes.len() - after_the_catalog(&bytes).len()..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0x55;
+        let checksum = crc32fast::hash(&damaged[16..]);
+        damaged[12..16].copy_from_slice(&checksum.to_le_bytes());
+        match Pack::from_bytes(&damaged) {
+            Ok(pack) => (0..4).for_each(|number| _ = bake(&pack, number, Look::default())),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 0);
+}
+
+#[test]
+fn all_compressions_round_trip() {
     for pack in [specimen().0, pack_of(&[]), pack_of(&[palswap::Image::new(3, 3)]), pack_of(&[noise(1, 1200, 1000, 4)])]
     {
-        for compression in [Compression::Fast, Compression::Best] {
+        for compression in [Compression::Fast, Compression::Best, Compression::Smallest] {
             assert_eq!(Pack::from_bytes(&pack.to_bytes(compression).unwrap()).unwrap(), pack);
         }
     }
@@ -61,7 +118,7 @@ fn every_truncation_and_flipped_bit_is_refused() {
 
 /// The file around three sections, as `docs/pack-format.md` has it.
 fn sealed(sections: &[(u32, Vec<u8>)]) -> Vec<u8> {
-    let mut body = vec![0; 4];
+    let mut body = vec![0; 8];
     for (len, compressed) in sections {
         body.extend([&len.to_le_bytes(), &(compressed.len() as u32).to_le_bytes(), &compressed[..]].concat());
     }
@@ -71,7 +128,7 @@ fn sealed(sections: &[(u32, Vec<u8>)]) -> Vec<u8> {
 #[test]
 fn damage_behind_a_good_checksum_is_refused_or_harmless() {
     let bytes = specimen().0.to_bytes(Compression::Fast).unwrap();
-    let mut rest = &bytes[20..];
+    let mut rest = &bytes[24..];
     let sections = [0; 3].map(|_| {
         let len = u32::from_le_bytes(rest[4..8].try_into().unwrap()) as usize;
         zstd::decode_all(&rest.split_off(..8 + len).unwrap()[8..]).unwrap()

@@ -20,13 +20,12 @@ pub fn run(games: &[Game]) {
             Converter::from_manifest(&game.manifest).unwrap().run().unwrap().pack.to_bytes(Compression::Fast)
         });
         if pillow {
-            let list = game.files.iter().map(|file| format!("{}\n", file.display())).collect::<String>();
-            let folder = &folder;
-            let convert = move || {
-                peer::run(Command::new("python3").arg(peer::script("peers/pillow.py")).arg(folder.path("")), &list)
-            };
+            let list = Vec::from_iter(game.files.iter().map(|file| file.to_string_lossy())).join("\t");
+            let mut python =
+                peer::Server::start(Command::new("python3").arg(peer::script("peers/pillow.py")).arg(folder.path("")));
+            let mut convert = move || python.ask(&list);
             convert();
-            check_pillow(game, folder);
+            check_pillow(game, &folder);
             race.add("Pillow with NumPy", convert);
         }
         let remap = || {

@@ -8,7 +8,11 @@ pub fn run(games: &[Game]) {
     for game in games {
         let pngs: Vec<_> = game.files.iter().map(|file| std::fs::read(file).unwrap()).collect();
         let mut race = Race::default();
-        for (name, compression) in [("the default pack", Compression::Fast), ("the --best pack", Compression::Best)] {
+        for (name, compression) in [
+            ("the default pack", Compression::Fast),
+            ("the --best pack", Compression::Best),
+            ("the --smallest pack", Compression::Smallest),
+        ] {
             let (bytes, mut renderer, gpu) =
                 (game.pack.to_bytes(compression).unwrap(), gpu.renderer(SRGB, &empty).renderer, &gpu);
             renderer.unload(empty.id());
@@ -34,6 +38,6 @@ pub fn run(games: &[Game]) {
             finish(&gpu);
             textures
         });
-        race.run(&format!("{}: bytes to textures, on one thread", game.name));
+        race.run(&format!("{}: bytes to textures", game.name));
     }
 }

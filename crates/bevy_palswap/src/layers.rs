@@ -40,11 +40,14 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn follow<Shown: Animated>(
-    mut layers: Query<(&ChildOf, &mut Shown), With<PalswapLayer>>,
+    mut layers: Query<(Entity, &mut Shown), With<PalswapLayer>>,
+    parents: Query<&ChildOf, With<PalswapLayer>>,
     leaders: Query<&Shown, Without<PalswapLayer>>,
 ) {
-    layers.par_iter_mut().for_each(|(child, mut layer)| {
-        if leaders.get(child.parent()).is_ok_and(|leader| layer.bypass_change_detection().follow(leader)) {
+    layers.par_iter_mut().for_each(|(entity, mut layer)| {
+        // A layer of a layer has the same leader.
+        let leader = parents.iter_ancestors(entity).find_map(|ancestor| leaders.get(ancestor).ok());
+        if leader.is_some_and(|leader| layer.bypass_change_detection().follow(leader)) {
             layer.set_changed();
         }
     });

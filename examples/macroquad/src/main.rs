@@ -55,7 +55,8 @@ fn is_right(pack: &Pack, looks: &[Look], units: &[(FrameId, usize, Vec2)]) -> pa
     let screen = get_screen_data();
     let (width, height) = (u32::from(screen.width), u32::from(screen.height));
     let mut expected = palswap::Image::from_fn(width, height, |_, _| BACKGROUND);
-    let sprites = units.iter().map(|&(frame, row, at)| (Sprite::new(frame).at(at.x, at.y).scale(SCALE, SCALE), &looks[row]));
+    let sprites =
+        units.iter().map(|&(frame, row, at)| (Sprite::new(frame).at(at.x, at.y).scale(SCALE, SCALE), &looks[row]));
     Packs::from_iter([pack.clone()]).draw(&mut expected, sprites)?;
 
     // The screen's rows run from the bottom.

@@ -39,6 +39,8 @@ pub struct Swapper {
     pack: Pack,
     atlas: Atlas,
     pages: Vec<Texture2D>,
+    /// A material does not keep its textures alive.
+    _palette: Texture2D,
 }
 
 impl Swapper {
@@ -47,23 +49,35 @@ impl Swapper {
         let atlas = Atlas::new(pack)?;
         let palette = atlas.palette(looks)?;
         let fragment = format!("#version 100\nprecision highp float;\n{LOOKUP_GLSL}{FRAGMENT}");
-        let (alpha, rest) = (BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
+        let (alpha, rest) =
+            (BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
         let parameters = MaterialParams {
-            pipeline_params: PipelineParams { color_blend: Some(BlendState::new(Equation::Add, alpha, rest)), ..Default::default() },
+            pipeline_params: PipelineParams {
+                color_blend: Some(BlendState::new(Equation::Add, alpha, rest)),
+                ..Default::default()
+            },
             uniforms: vec![UniformDesc::new("palswap_layout", UniformType::Float4)],
             textures: vec!["palswap_palette".into()],
         };
         let material = load_material(ShaderSource::Glsl { vertex: VERTEX, fragment: &fragment }, parameters)?;
         material.set_uniform("palswap_layout", palette.layout);
-        material.set_texture("palswap_palette", texture(&palette.image));
-        Ok(Self { material, pack: pack.clone(), pages: atlas.pages().iter().map(texture).collect(), atlas })
+        let palette = texture(&palette.image);
+        material.set_texture("palswap_palette", palette.clone());
+        Ok(Self {
+            material,
+            pack: pack.clone(),
+            pages: atlas.pages().iter().map(texture).collect(),
+            atlas,
+            _palette: palette,
+        })
     }
 
     /// Draws a frame with its pivot at `position`.
     pub fn draw(&self, frame: FrameId, row: usize, position: Vec2, scale: f32, tint: Color) -> palswap::Result<()> {
         let pivot = Vec2::from(self.pack.frame(frame)?.pivot());
         for part in self.atlas.parts(frame)? {
-            let [source, size, offset] = [part.position, part.size, part.offset].map(|pair| UVec2::from(pair).as_vec2());
+            let [source, size, offset] =
+                [part.position, part.size, part.offset].map(|pair| UVec2::from(pair).as_vec2());
             let page = &self.pages[part.page];
             let vertex = |corner: Vec2| Vertex {
                 position: (position + (offset + size * corner - pivot) * scale).extend(0.0),

@@ -4,7 +4,7 @@
 mod army;
 #[path = "../../battle/scene.rs"]
 mod scene;
-#[path = "../../../src/bin/palswap/window/screen.rs"]
+#[path = "../../../window/screen.rs"]
 mod screen;
 #[path = "../../battle/teams.rs"]
 mod teams;

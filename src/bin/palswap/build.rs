@@ -17,9 +17,12 @@ pub struct Build {
     /// The pack to write
     #[arg(short, long, value_name = "PACK")]
     output: PathBuf,
-    /// Compress hardest, for shipping
+    /// Compress hard, for shipping
     #[arg(long)]
     best: bool,
+    /// Compress hardest, for slow connections. The pack is slower to open
+    #[arg(long, conflicts_with = "best")]
+    smallest: bool,
     /// Also write Rust constants for the pack's sheets, animations and ramps
     #[arg(long, value_name = "FILE.rs")]
     constants: Option<PathBuf>,
@@ -32,7 +35,13 @@ impl Build {
         if let Some(warning) = conversion.warning() {
             terminal::note(format_args!("warning: {warning}"));
         }
-        let compression = if self.best { Compression::Best } else { Compression::Fast };
+        let compression = if self.smallest {
+            Compression::Smallest
+        } else if self.best {
+            Compression::Best
+        } else {
+            Compression::Fast
+        };
         let save = || convert::save_pack(&conversion.pack, compression, &self.output, self.constants.as_deref());
         let bytes = terminal::while_busy("compressing", save)?;
         let info = conversion.pack.info();

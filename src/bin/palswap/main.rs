@@ -11,6 +11,7 @@ mod snap;
 mod teams;
 mod terminal;
 mod view;
+#[path = "../../../window/mod.rs"]
 mod window;
 
 use std::{

@@ -92,10 +92,11 @@ impl Assembler {
         Placement { image, offset: trimmed.offset, flip: Flip(trimmed.flip.0 ^ first_flip.0) }
     }
 
-    pub fn finish(self, palette: Palette) -> Result<Pack> {
+    pub fn finish(self, mut palette: Palette) -> Result<Pack> {
         let Self { sheets, images, fixed: [art, masks], row, mut texels, .. } = self;
         limits::check(art.len() + masks.len() + row.len(), limits::PALETTE_ENTRIES, "palette entries in a pack")?;
         let ((mut fixed, art_span), (row, row_span)) = (art.finish(0), row.finish(0));
+        choose_own_keys(&mut palette, &row);
         let art_colors = fixed.len();
         let (mask_colors, mask_span) = masks.finish(art_colors);
         fixed.extend(mask_colors);
@@ -110,6 +111,22 @@ impl Assembler {
         let images = images.into_iter().map(image).collect();
         texels.shrink_to_fit();
         Pack::identified(Catalog { id: PackId(0), palette, sheets, images, fixed, art_colors, row }, texels)
+    }
+}
+
+/// A palette file has slots that the art does not show, such as its background, and none of those can be the key shade.
+fn choose_own_keys(palette: &mut Palette, row: &[Entry]) {
+    let mut used = vec![Vec::new(); palette.own.len()];
+    for entry in row {
+        if let Some(own) = usize::from(entry.range).checked_sub(palette.ranges.len()) {
+            used[own].push(entry.shade);
+        }
+    }
+    for (range, mut shades) in palette.own.iter_mut().zip(used).filter(|(_, shades)| !shades.is_empty()) {
+        shades.sort_unstable();
+        shades.dedup();
+        let colors: Vec<_> = shades.iter().map(|&shade| range.source().colors[usize::from(shade)]).collect();
+        range.key = shades[crate::palette::default_key(&colors)];
     }
 }
 

@@ -145,7 +145,7 @@ fn number_of(bits: u32, occupant: (u32, u16), evicted: &mut HashMap<u32, u16>, c
 
 fn too_many_colors() -> Error {
     Error::Limit(format!(
-        "its colours are past the limit of {} in a frame, counting transparency",
+        "its colours are past the limit of {} in a frame, counting transparency; cut it into frames with `grid`",
         limits::FRAME_COLORS
     ))
 }

@@ -5,6 +5,7 @@ use std::{
     path::PathBuf,
 };
 
+use super::masks;
 use crate::{
     Color, Palette, Result,
     convert::{
@@ -14,6 +15,7 @@ use crate::{
         grid::Grid,
         indexing::{Classifier, Shades, Totals, index_sheet},
         input::{self, Bands, Transparent, has_extension, likely_key},
+        mask::Mask,
         options::SheetOptions,
         sheet_file::SheetFile,
     },
@@ -24,6 +26,7 @@ pub struct Sheet {
     pub file: Found,
     /// Its width and height, if it has no frames of its own.
     pub still: Option<[u32; 2]>,
+    pub is_opaque: bool,
     pub key: Option<Color>,
     pub grid: Option<Grid>,
     /// The value of its `mask` key.
@@ -42,7 +45,9 @@ pub fn scan(files: Vec<Found>) -> Result<Scan> {
     let (palette, options) = (Palette::default(), SheetOptions::default());
     let shades = Shades::new(&palette);
     let classifier = Classifier::new(&shades, &options)?;
-    let outcomes = budget::each(&files, |file, room| examine(file, &classifier, room));
+    let stems = files.iter().map(masks::stem).collect();
+    let outcomes =
+        budget::each(&files, |file, room| examine(file, masks::may_have_mask(file, &stems), &classifier, room));
     let (mut sheets, mut left_out) = (Vec::new(), Vec::new());
     for (file, outcome) in files.into_iter().zip(outcomes) {
         match outcome {
@@ -78,13 +83,17 @@ pub fn scan(files: Vec<Found>) -> Result<Scan> {
     Ok(Scan { sheets, pages, left_out })
 }
 
-fn examine(file: &Found, classifier: &Classifier<'_>, room: &Room<'_>) -> Result<Sheet, Fault> {
+fn examine(file: &Found, may_have_mask: bool, classifier: &Classifier<'_>, room: &Room<'_>) -> Result<Sheet, Fault> {
     if !input::is_picture(&file.path) && !input::is_atlas(&file.path) {
         return Err(Fault::input("not a kind of art that palswap reads"));
     }
     let source = SheetFile::unmasked(file.clone());
-    let whole =
-        source.open(&SheetOptions::default(), false, room)?.ok_or_else(|| Fault::input("palswap generated it"))?;
+    // Art with a mask may be lossy.
+    let masks = Vec::from_iter(may_have_mask.then(|| Mask::like("team", Color::WHITE)));
+    let whole = source
+        .open(&SheetOptions { masks, ..SheetOptions::default() }, false, room)?
+        .ok_or_else(|| Fault::input("palswap generated it"))?;
+    let is_opaque = whole.art.image.pixels().iter().all(|pixel| pixel.a == 255);
     let key = likely_key(&whole.art);
     let keyed = Bands::whole(whole.art, key.map(Transparent::Color));
     let art = &keyed.art;
@@ -97,5 +106,5 @@ fn examine(file: &Found, classifier: &Classifier<'_>, room: &Room<'_>) -> Result
         classifier,
         &Totals::default(),
     )?;
-    Ok(Sheet { file: file.clone(), still, key, grid, mask: None })
+    Ok(Sheet { file: file.clone(), still, is_opaque, key, grid, mask: None })
 }

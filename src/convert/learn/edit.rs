@@ -3,9 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
-use super::{original::Original, shades::Shades};
+use super::{
+    document::{copy_of, one_to_a_line, set, take_entries},
+    original::Original,
+    shades::Shades,
+};
 use crate::{
     Color, Result,
     convert::{fault::in_file, files::Finder, input, manifest::Entry},
@@ -25,7 +29,7 @@ pub struct Edit<'a> {
     pub leaving: HashSet<String>,
 }
 
-/// How an old entry's patterns fare.
+/// What an old entry's `files` patterns match.
 #[derive(Default)]
 struct Matches {
     /// For each pattern, whether it has a file that is not leaving.
@@ -48,32 +52,42 @@ impl Edit<'_> {
         if let Some(names) = self.learned.get(&None) {
             added.push(self.entry_for(names, None, copy_of(&Table::new()), finder));
         }
-        for (number, mut table) in take_entries(&mut document).into_iter().enumerate() {
+        for (number, table) in take_entries(&mut document).into_iter().enumerate() {
             let matches = self.matches(&manifest.entries[number], finder)?;
             match self.learned.get(&Some(number)) {
+                // Exactly its sheets were learned, so it only gains the range.
                 Some(names) if matches.taken.iter().eq(BTreeSet::from_iter(names)) => {
                     entries.push(self.with_range(table, Some(number)));
-                    continue;
                 }
+                // All its sheets are replaced, so it lists the new ones instead.
                 Some(names) if matches.taken.iter().all(|name| self.leaving.contains(name)) => {
                     entries.push(self.entry_for(names, Some(number), table, finder));
-                    continue;
                 }
-                Some(names) => added.push(self.entry_for(names, Some(number), copy_of(&table), finder)),
-                None => {}
-            }
-            if matches.still_match.contains(&true) {
-                // Water can have a team's blue, and nothing here has shown that this art should swap.
-                table.entry("ranges").or_insert_with(|| value(self.range_names(Some(number))));
-                prune(&mut table, matches);
-                entries.push(table);
+                // Some were learned, and those move to an entry of their own.
+                Some(names) => {
+                    added.push(self.entry_for(names, Some(number), copy_of(&table), finder));
+                    entries.extend(self.for_the_rest(table, number, matches));
+                }
+                None => entries.extend(self.for_the_rest(table, number, matches)),
             }
         }
         document.insert("sheets", Item::ArrayOfTables(entries.into_iter().chain(added).collect()));
 
         let text = document.to_string();
         let text = if manifest.text.is_empty() { text.trim_start() } else { &text };
-        Ok(if manifest.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() })
+        let has_crlf = manifest.text.contains("\r\n");
+        Ok(if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() })
+    }
+
+    /// An old entry, for only its sheets that were not learned. `None` if it has none.
+    fn for_the_rest(&self, mut table: Table, entry: usize, matches: Matches) -> Option<Table> {
+        if !matches.still_match.contains(&true) {
+            return None;
+        }
+        // Water can have a team's blue, and nothing here has shown that this art should swap.
+        table.entry("ranges").or_insert_with(|| value(self.range_names(Some(entry))));
+        prune(&mut table, matches);
+        Some(table)
     }
 
     fn add_range(&self, document: &mut DocumentMut) {
@@ -87,7 +101,9 @@ impl Edit<'_> {
             }
             lists[&source] = list(self.shades.source());
         }
-        self.ramps.iter().enumerate().for_each(|(copy, ramp)| lists[ramp] = list(self.shades.ramp(copy)));
+        for (copy, ramp) in self.ramps.iter().enumerate() {
+            lists[ramp] = list(self.shades.ramp(copy));
+        }
         let key = value(self.shades.key as i64);
         let mut range =
             Item::Table(Table::from_iter([("source", value(source)), ("key", key), ("ramps", lists.into())]));
@@ -136,7 +152,9 @@ impl Edit<'_> {
         if !table.get("ranges").is_some_and(Item::is_array) {
             set(&mut table, "ranges", self.range_names(entry).into());
         }
-        table["ranges"].as_array_mut().into_iter().for_each(|list| list.push(self.range));
+        if let Some(ranges) = table["ranges"].as_array_mut() {
+            ranges.push(self.range);
+        }
         if self.has_new_art {
             // New art has real transparency.
             table.remove("transparent");
@@ -154,19 +172,6 @@ impl Edit<'_> {
     }
 }
 
-/// The `[[sheets]]` tables, however they were written: `[sheets]` and inline tables count too.
-fn take_entries(document: &mut DocumentMut) -> ArrayOfTables {
-    let Some((key, item)) = document.remove_entry("sheets") else { return ArrayOfTables::new() };
-    let as_one = |item: Item| ArrayOfTables::from_iter(item.into_table());
-    let mut entries = item.into_array_of_tables().unwrap_or_else(as_one);
-    entries.iter_mut().for_each(|table| table.set_dotted(false));
-    let comment = key.leaf_decor().prefix().filter(|text| text.as_str().is_some_and(|text| text.contains('#')));
-    if let (Some(first), Some(comment)) = (entries.get_mut(0), comment) {
-        first.decor_mut().set_prefix(comment.clone());
-    }
-    entries
-}
-
 /// Makes an entry leave out the leaving files, and go on building once they are deleted.
 fn prune(table: &mut Table, Matches { still_match, to_exclude, .. }: Matches) {
     if let Some(patterns) = table["files"].as_array_mut() {
@@ -178,6 +183,7 @@ fn prune(table: &mut Table, Matches { still_match, to_exclude, .. }: Matches) {
     if let Some(list) = table.get_mut("exclude").and_then(Item::as_array_mut) {
         list.extend(names);
     } else if !names.is_empty() {
+        // `exclude` may be one string, which becomes the first of a list.
         names.splice(..0, table.get("exclude").and_then(Item::as_str).map(String::from));
         set(table, "exclude", one_to_a_line(&names).into());
     }
@@ -198,28 +204,4 @@ fn patterns_for(names: &[String], finder: &mut Finder) -> Array {
         Some(pattern) => Array::from_iter([pattern]),
         None => one_to_a_line(&names),
     }
-}
-
-/// A new entry, with the options of `old`.
-fn copy_of(old: &Table) -> Table {
-    let mut new = Table::from_iter([("files", Array::new())]);
-    let options = old.iter().filter(|(key, _)| *key != "files");
-    new.extend(options.filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?))));
-    new
-}
-
-/// Replaces a value, and keeps the comment on its line.
-fn set(table: &mut Table, key: &str, mut new: Value) {
-    if let Some(old) = table.get(key).and_then(Item::as_value) {
-        *new.decor_mut() = old.decor().clone();
-    }
-    table[key] = Item::Value(new);
-}
-
-fn one_to_a_line(names: &[String]) -> Array {
-    let mut list = Array::new();
-    names.iter().for_each(|name| list.push_formatted(Value::from(name).decorated("\n    ", "")));
-    list.set_trailing_comma(true);
-    list.set_trailing("\n");
-    list
 }

@@ -1,5 +1,6 @@
 //! A range and its ramps, from the same art in several colours.
 
+mod document;
 mod edit;
 mod leftovers;
 mod mending;

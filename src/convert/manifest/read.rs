@@ -14,7 +14,7 @@ use crate::{
     convert::{
         beside::{Beside, PaletteFiles},
         files::{Finder, Found, contents, paths, utf8},
-        input::is_passed_over,
+        input::{is_passed_over, sheet_of},
         sheet_file::SheetFile,
     },
     limits,
@@ -77,21 +77,26 @@ impl Manifest {
     pub fn sheets(&self, finder: &mut Finder) -> Result<Vec<Listed>> {
         let mut sheets = self.list(finder).map_err(|mistake| mistake.report(&self.path, &self.text))?;
         for beside in &self.besides {
-            let (name, mut is_found) = (&self.palette.ranges[beside.range].name, false);
+            let name = &self.palette.ranges[beside.range].name;
             let applies = |sheet: &&mut Listed| {
                 self.entries[sheet.entry].options.ranges.as_ref().is_none_or(|names| names.contains(name))
             };
-            for sheet in sheets.iter_mut().filter(applies) {
-                let files = beside.find(&sheet.file, finder)?;
-                is_found |= files.is_some();
-                sheet.palettes.extend(files);
-            }
-            if !is_found {
+            let sheets: Vec<_> = sheets.iter_mut().filter(applies).collect();
+            let named: Vec<_> = sheets.iter().map(|sheet| self.with_sheet_name(sheet)).collect();
+            let found = beside.find(&named, finder)?;
+            if found.iter().all(Option::is_none) {
                 let cause = format!("range `{name}`: no sheet has a file like `{}` beside it", beside.pattern);
                 return Err(Error::Input(cause).about(self.path.display()));
             }
+            sheets.into_iter().zip(found).for_each(|(sheet, files)| sheet.palettes.extend(files));
         }
         Ok(sheets)
+    }
+
+    /// The file, under its sequence's name if it is part of one.
+    fn with_sheet_name(&self, sheet: &Listed) -> Found {
+        let sequence = sheet_of(&sheet.file.name).filter(|_| self.entries[sheet.entry].options.sequence);
+        Found { name: sequence.map_or_else(|| sheet.file.name.clone(), |(name, _)| name), ..sheet.file.clone() }
     }
 
     fn list(&self, finder: &mut Finder) -> Parsed<Vec<Listed>> {
@@ -139,7 +144,11 @@ impl Manifest {
 fn files_of(entry: &Entry, finder: &mut Finder) -> Parsed<Vec<Vec<SheetFile>>> {
     let (mut excluded, mut matches) = (HashSet::default(), Vec::new());
     for pattern in &entry.exclude {
-        excluded.extend(pattern.blame(finder.matches(&pattern.text))?.into_iter().map(|file| file.name));
+        for file in pattern.blame(finder.matches(&pattern.text))? {
+            // Its masks would otherwise be taken for art.
+            let masks = SheetFile::find_masks(file.clone(), &entry.options, finder).map(|file| file.masks);
+            excluded.extend(masks.into_iter().flatten().flatten().map(|mask| mask.name).chain([file.name]));
+        }
     }
     for pattern in &entry.files {
         let files = pattern.blame(art_of(pattern, finder))?.into_iter().filter(|file| !excluded.contains(&file.name));

@@ -30,6 +30,7 @@ impl Snapper<'_> {
     /// `report` gets each picture's comparison, and `moves.tsv`, which lists every move.
     /// Returns each new file with its moves.
     pub fn snap_files(&self, inputs: &[PathBuf], art: &Path, report: &Path) -> Result<Vec<(PathBuf, Vec<Move>)>> {
+        self.check_ranges()?;
         if paths::real(art).ok() == paths::real(report).ok() {
             return Err(Error::Usage("the report needs another folder than the art".into()));
         }

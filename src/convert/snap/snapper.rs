@@ -97,7 +97,22 @@ impl<'a> Snapper<'a> {
     /// shades by lightness, and no others move into it.
     pub fn like(mut self, range: &str, sample: Color) -> Result<Self> {
         self.samples.push((self.palette.range_number(range)?, sample));
-        Ok(self)
+        self.check_ranges().map(|()| self)
+    }
+
+    /// A range with `beside` has no shades to snap to, so art that is in it would lose its colours.
+    pub(super) fn check_ranges(&self) -> Result<()> {
+        for (number, range) in self.palette.ranges.iter().enumerate() {
+            let is_used = self.applies[number] || self.samples.iter().any(|&(sampled, _)| sampled == number);
+            if is_used && range.is_per_sheet() {
+                return Err(crate::Error::Usage(format!(
+                    "nothing can be snapped to `{}`, whose palettes are beside each sheet; for art that does not use it, \
+                     name the other ranges with --ranges",
+                    range.name
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Snaps one picture. A background that looks like a colour key stays as it is.

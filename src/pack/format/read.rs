@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{MAGIC, VERSION, wire};
+use super::{MAGIC, SMALLEST, VERSION, ZSTANDARD, smallest, take_counted, take_word, wire};
 use crate::{
     Animation, Choice, Error, Palette, Ramp, Range, Result, Scheme, Vision, limits, memory,
     pack::{
@@ -14,17 +14,19 @@ impl Pack {
     /// Loads a pack. It is checked throughout, so the bytes need not be trusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| Error::input("this is not a palswap pack"))?;
-        let version = word(&mut rest)?;
+        let version = take_word(&mut rest)?;
         if !(1..=VERSION).contains(&version) {
             return Err(Error::Input(format!(
                 "the pack needs a palswap that reads format version {version}; this one reads up to version {VERSION}"
             )));
         }
-        require(word(&mut rest)? == crc32fast::hash(rest), "its checksum is wrong")?;
-        let id = PackId(word(&mut rest)?);
-        let stored = section(&mut rest, limits::CATALOG_BYTES, "bytes of catalog")?;
-        let fixed = section(&mut rest, limits::PALETTE_ENTRIES * 4, "bytes of fixed colours")?;
-        let texels = section(&mut rest, limits::INDEX_BYTES, "bytes of indices")?;
+        require(take_word(&mut rest)? == crc32fast::hash(rest), "its checksum is wrong")?;
+        let id = PackId(take_word(&mut rest)?);
+        let codec = if version == 1 { ZSTANDARD } else { take_word(&mut rest)? };
+        require([ZSTANDARD, SMALLEST].contains(&codec), "its codec is unknown")?;
+        let stored = Section::take(&mut rest, limits::CATALOG_BYTES, "bytes of catalog")?.zstandard()?;
+        let fixed = Section::take(&mut rest, limits::PALETTE_ENTRIES * 4, "bytes of fixed colours")?;
+        let texels = Section::take(&mut rest, limits::INDEX_BYTES, "bytes of indices")?;
 
         let (stored, rest): (wire::Catalog, _) = postcard::take_from_bytes(&stored).map_err(damaged)?;
         let additions: wire::Additions =
@@ -34,9 +36,12 @@ impl Pack {
         let catalog = Catalog {
             id,
             sheets: read_sheets(stored.labels, &stored.sheets, frames)?,
-            images: read_images(&stored.images, texels.len())?,
-            fixed: bytemuck::try_cast_slice(&fixed).map_err(damaged)?.to_vec(),
-            art_colors: (fixed.len() / 4).wrapping_sub(additions.mask_colors as usize),
+            images: read_images(&stored.images, texels.len)?,
+            fixed: match codec {
+                SMALLEST => smallest::decode_colors(fixed.compressed, fixed.len / 4)?,
+                _ => bytemuck::try_cast_slice(&fixed.zstandard()?).map_err(damaged)?.to_vec(),
+            },
+            art_colors: (fixed.len / 4).wrapping_sub(additions.mask_colors as usize),
             palette: read_palette(stored.palette, additions.own_ranges),
             row: stored
                 .row
@@ -44,30 +49,38 @@ impl Pack {
                 .map(|(range, home, shade, alpha)| Entry { range, home, shade, alpha })
                 .collect(),
         };
+        catalog.validate()?;
+        let texels = match codec {
+            SMALLEST => smallest::decode_indices(&catalog, texels.compressed)?,
+            _ => texels.zstandard()?,
+        };
         let pack = Self { catalog: Arc::new(catalog), texels: Arc::new(texels) };
-        pack.validate()?;
+        pack.validate_indices()?;
         Ok(pack)
     }
 }
 
-fn word(rest: &mut &[u8]) -> Result<u32> {
-    let (word, tail) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    *rest = tail;
-    Ok(u32::from_le_bytes(*word))
+struct Section<'a> {
+    /// Uncompressed.
+    len: usize,
+    compressed: &'a [u8],
 }
 
-fn section(rest: &mut &[u8], limit: usize, what: &str) -> Result<Vec<u8>> {
-    let (len, compressed_len) = (word(rest)? as usize, word(rest)? as usize);
-    limits::check(len, limit, what)?;
-    let compressed = rest.split_off(..compressed_len).ok_or_else(|| damaged("it is cut short"))?;
-    let mut bytes = memory::zeroed(len)?;
-    if len > 0 {
-        require(
-            zrip_decode::decompress_to_slice(compressed, &mut bytes).map_err(damaged)? == len,
-            "a section is short",
-        )?;
+impl<'a> Section<'a> {
+    fn take(rest: &mut &'a [u8], limit: usize, what: &str) -> Result<Self> {
+        let len = take_word(rest)? as usize;
+        limits::check(len, limit, what)?;
+        Ok(Self { len, compressed: take_counted(rest)? })
     }
-    Ok(bytes)
+
+    fn zstandard(&self) -> Result<Vec<u8>> {
+        let mut bytes = memory::zeroed(self.len)?;
+        if self.len > 0 {
+            let len = zrip_decode::decompress_to_slice(self.compressed, &mut bytes).map_err(damaged)?;
+            require(len == self.len, "a section is short")?;
+        }
+        Ok(bytes)
+    }
 }
 
 /// Turns columns of differences back into rows.

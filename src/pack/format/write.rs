@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{MAGIC, VERSION, wire};
+use super::{MAGIC, SMALLEST, VERSION, ZSTANDARD, counted, smallest, wire};
 use crate::{
     Animation, Choice, Error, Palette, Range, Result, Scheme, Sheet, limits,
     pack::{Catalog, Frame, IndexImage, Mask, Pack, PackId},
     palette::Paint,
 };
 
-/// How hard to compress a pack. Both kinds load the same way.
+/// How hard to compress a pack. [`Pack::from_bytes`] opens every kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Compression {
@@ -18,30 +18,38 @@ pub enum Compression {
     Fast,
     /// For shipping: a fifth to a half smaller, at a few megabytes a second.
     Best,
+    /// For slow connections: usually a fifth to a third smaller again, and never larger, but much slower to open.
+    Smallest,
 }
 
 impl Pack {
     /// The pack as a file: the same bytes on every run and thread count.
     pub fn to_bytes(&self, compression: Compression) -> Result<Vec<u8>> {
-        // Chunks of a fixed size compress in parallel, whatever the number of threads.
-        let (level, chunk_size) = match compression {
-            Compression::Fast => (1, 1 << 19),
-            Compression::Best => (19, 1 << 22),
-        };
-        let stored = self.catalog.stored()?;
+        if compression != Compression::Smallest {
+            return self.write(compression);
+        }
+        // Zstandard wins on art with long exact repeats, such as a tiled background.
+        let (best, smallest) = rayon::join(|| self.write(Compression::Best), || self.write(compression));
+        Ok(std::cmp::min_by_key(best?, smallest?, Vec::len))
+    }
+
+    fn write(&self, compression: Compression) -> Result<Vec<u8>> {
+        let (catalog, stored) = (&*self.catalog, self.catalog.stored()?);
         let sections = self.sections(&stored);
-        let compress = |section: &[u8]| -> std::io::Result<Vec<Vec<u8>>> {
-            let chunks = section.par_chunks(chunk_size).with_max_len(1);
-            chunks.map(|chunk| zstd::bulk::compress(chunk, level)).collect()
+        let is_smallest = compression == Compression::Smallest;
+        let compress = |section: usize| match section {
+            1 if is_smallest => smallest::encode_colors(&catalog.fixed),
+            2 if is_smallest => smallest::encode_indices(catalog, &self.texels),
+            _ => zstandard(sections[section], compression),
         };
-        let compressed: Result<Vec<_>, _> = sections.into_par_iter().map(compress).collect();
+        let compressed: Vec<_> = (0..sections.len()).into_par_iter().map(compress).collect::<Result<_>>()?;
 
         let mut bytes = [*MAGIC, [0; 8]].concat();
         bytes.extend(self.id().0.to_le_bytes());
-        for (section, chunks) in sections.iter().zip(compressed.map_err(Error::input)?) {
+        bytes.extend(if is_smallest { SMALLEST } else { ZSTANDARD }.to_le_bytes());
+        for (section, compressed) in sections.iter().zip(compressed) {
             bytes.extend((section.len() as u32).to_le_bytes());
-            bytes.extend((chunks.iter().map(Vec::len).sum::<usize>() as u32).to_le_bytes());
-            chunks.iter().for_each(|chunk| bytes.extend(chunk));
+            bytes.extend(counted(&compressed));
         }
         let checksum = crc32fast::hash(&bytes[16..]);
         bytes[8..16].copy_from_slice([VERSION, checksum].map(u32::to_le_bytes).as_flattened());
@@ -67,6 +75,13 @@ impl Pack {
     fn sections<'a>(&'a self, stored: &'a [u8]) -> [&'a [u8]; 3] {
         [stored, bytemuck::cast_slice(&self.catalog.fixed), &self.texels]
     }
+}
+
+/// Chunks of a fixed size compress in parallel, whatever the number of threads.
+fn zstandard(section: &[u8], compression: Compression) -> Result<Vec<u8>> {
+    let (level, chunk_size) = if compression == Compression::Fast { (1, 1 << 19) } else { (19, 1 << 22) };
+    let chunks = section.par_chunks(chunk_size).with_max_len(1).map(|chunk| zstd::bulk::compress(chunk, level));
+    Ok(chunks.collect::<Result<Vec<_>, _>>().map_err(Error::input)?.concat())
 }
 
 impl Catalog {

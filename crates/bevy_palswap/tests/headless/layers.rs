@@ -30,12 +30,15 @@ fn a_layer_follows_its_parents_frame_and_flip_inside_one_outline() {
         let sprite = PalswapSprite { flip_x: true, ..PalswapSprite::new(body.frame(1)) };
         let hero = stage.spawn((sprite, PalswapOutline(Color::WHITE), at(1, 1, 0.0)));
         let anchor = bevy::sprite::Anchor::TOP_LEFT;
+        // Through a layer that does not show, as a hat hangs from hair.
+        let hidden = PalswapSprite { opacity: 0.0, ..PalswapSprite::new(hair) };
+        let between = stage.spawn((hidden, PalswapLayer, bevy::sprite::Anchor::TOP_LEFT, ChildOf(hero)));
         stage.spawn((
             PalswapSprite::new(hair),
             PalswapLayer,
             anchor,
             Transform::from_xyz(0.0, 0.0, 0.1),
-            ChildOf(hero),
+            ChildOf(between),
         ));
         assert_shows(&stage.picture(), [0, 0], &picture(&["..o.", ".oho", "obbo", ".oo."]));
         assert_eq!(stage.draws(), 1);
