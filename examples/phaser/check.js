@@ -18,6 +18,7 @@ async function compare(art) {
   let draws = 0;
   game.renderer.on("prerender", () => (draws = 0));
   gl.drawElements = (...all) => ((draws += 1), drawElements(...all));
+  for (const { sprite } of units) sprite.setTint(0xff8080).clearTint();
   const shot = await new Promise((done) => game.renderer.snapshot(done));
   const result = { compared: 0, wrong: 0, draws };
   const pixels = (image, x, y, width, height) => {

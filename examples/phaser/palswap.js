@@ -6,11 +6,22 @@
  * @param {string} folder
  */
 export function loadPalswap(scene, folder) {
+  if (scene.textures.exists("atlas")) return;
   scene.load.multiatlas("atlas", `${folder}/atlas.json`, folder);
   scene.load.json("palswap anims", `${folder}/atlas.json`);
-  scene.load.json("palswap palette", `${folder}/palette.json`);
-  scene.load.image("palswap palette", `${folder}/palette.png`);
+  scene.load.json("palswap palette", `${folder}/atlas-palette.json`);
+  scene.load.image("palswap palette", `${folder}/atlas-palette.png`);
   scene.load.text("palswap lookup", `${folder}/palswap.glsl`);
+}
+
+/**
+ * @param {{ ramps: Record<string, string[]> }} range
+ * @param {string | string[] | undefined} choice
+ * @returns {string[] | undefined} Its colours, if the range has that ramp or that many shades.
+ */
+function rampOf({ ramps }, choice) {
+  if (!Array.isArray(choice)) return ramps[choice];
+  return choice.length === Object.values(ramps)[0].length ? choice : undefined;
 }
 
 export class Palswap {
@@ -26,7 +37,9 @@ export class Palswap {
     this.isStale = true;
     this.cells = canvas.getImageData(0, 0, image.width, image.height);
     scene.textures.get("atlas").setFilter(Phaser.Textures.FilterMode.NEAREST);
-    scene.anims.fromJSON(scene.cache.json.get("palswap anims"));
+    for (const animation of scene.cache.json.get("palswap anims").anims) {
+      if (!scene.anims.exists(animation.key)) scene.anims.create(animation);
+    }
 
     // The stock batcher, with the lookup before its tint. The palette takes the last texture unit.
     const unit = renderer.maxTextures - 1;
@@ -60,7 +73,10 @@ export class Palswap {
     const key = JSON.stringify(look);
     if (!this.rows.has(key)) this.rows.set(key, this.compose(look));
     const row = this.rows.get(key);
-    return sprite.setRenderNodeRole("BatchHandler", this.node).setTint2(((row & 255) << 16) | (row & 0xff00));
+    const tint = ((row & 255) << 16) | (row & 0xff00);
+    // Ending a hit flash must not end the look.
+    sprite.clearTint = () => Object.getPrototypeOf(sprite).clearTint.call(sprite).setTint2(tint);
+    return sprite.setRenderNodeRole("BatchHandler", this.node).setTint2(tint);
   }
 
   /**
@@ -69,6 +85,10 @@ export class Palswap {
    */
   compose(look) {
     const { layout, rows, ranges, shades } = this.data;
+    for (const [name, choice] of Object.entries(look)) {
+      const fits = (range) => range.name === name && rampOf(range, choice);
+      if (!ranges.some(fits)) throw new Error(`palswap has no ramp like ${name}=${choice}`);
+    }
     const row = rows.length + this.rows.size;
     const start = layout[2] + row * shades.length * 2;
     const height = Math.ceil((start + shades.length * 2) / this.cells.width);
@@ -78,8 +98,8 @@ export class Palswap {
       this.cells.data.set(old);
     }
     shades.forEach((shade, place) => {
-      const { name, ramps } = ranges[shade.range];
-      const ramp = Array.isArray(look[name]) ? look[name] : (ramps[look[name]] ?? ramps[shade.default]);
+      const range = ranges[shade.range];
+      const ramp = rampOf(range, look[range.name]) ?? range.ramps[shade.default];
       const [r, g, b, a = 255] = ramp[shade.shade].match(/\w\w/g).map((hex) => parseInt(hex, 16));
       this.cells.data.set([r, g, b, 255, Math.round((a * shade.alpha) / 255), 0, 0, 255], (start + place * 2) * 4);
     });

@@ -115,7 +115,11 @@ impl Entries {
     }
 
     fn check_room(&self, looks: usize) -> Result<()> {
-        limits::check(self.cells(looks), WIDTH * WIDTH, "pixels in an atlas's palette")
+        limits::check(self.cells(looks), WIDTH * WIDTH, "pixels in an atlas's palette").map_err(|error| {
+            crate::Error::Limit(format!(
+                "{error}; split the art into several packs, starting with its largest masked sheets"
+            ))
+        })
     }
 }
 

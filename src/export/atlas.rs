@@ -25,12 +25,14 @@ pub fn export_atlas(pack: &Pack, folder: impl AsRef<Path>) -> Result<()> {
     let palette = atlas.palette(&rows.looks[..count])?;
 
     let page_names = (0..atlas.pages().len()).map(|page| atlas_json::page_name(page) + ".png");
-    let pictures: Vec<_> = page_names.zip(atlas.pages()).chain([("palette.png".into(), &palette.image)]).collect();
+    let pictures: Vec<_> =
+        page_names.zip(atlas.pages()).chain([("atlas-palette.png".into(), &palette.image)]).collect();
     let files: Result<Vec<_>> = pictures.into_par_iter().map(|(name, image)| Ok((name, rgb_png(image)?))).collect();
     let mut files = files?;
     let sealed = |json: Value| stamp::sealed(format!("{json}\n"));
     files.extend(atlas_json::frames(pack, &atlas)?.into_iter().map(|(name, json)| (name, sealed(json))));
-    files.push(("palette.json".into(), sealed(atlas_json::palette(pack, &atlas, &palette, &rows.names[..count]))));
+    files
+        .push(("atlas-palette.json".into(), sealed(atlas_json::palette(pack, &atlas, &palette, &rows.names[..count]))));
     files.push(("palswap.glsl".into(), shaders::stamped(LOOKUP_GLSL)));
     files.push(("palswap.gdshader".into(), shaders::stamped(&shaders::for_godot())));
 

@@ -27,8 +27,8 @@ impl Exported {
         let folder = Folder::new();
         palswap::export_atlas(pack, folder.path("")).unwrap();
         let [atlas, palette] =
-            ["atlas.json", "palette.json"].map(|name| serde_json::from_str(&folder.text(name)).unwrap());
-        Self { cells: open(folder.path("palette.png")), folder, atlas, palette }
+            ["atlas.json", "atlas-palette.json"].map(|name| serde_json::from_str(&folder.text(name)).unwrap());
+        Self { cells: open(folder.path("atlas-palette.png")), folder, atlas, palette }
     }
 
     fn color(&self, entry: u32, row: u32) -> Color {

@@ -12,7 +12,7 @@ const COMMANDS: [(&str, &[&str]); 7] = [
         "export a.pack -o out",
         &["palswap.json", "lookup.wgsl", "lookup.frag", "lookup.spv", "palette.png", "indices/art/b.png"],
     ),
-    ("export a.pack -o out --atlas", &["atlas.json", "atlas-0.png", "palette.json", "palswap.glsl"]),
+    ("export a.pack -o out --atlas", &["atlas.json", "atlas-0.png", "atlas-palette.json", "palswap.glsl"]),
     ("view --png out/contact.png", &["contact.png"]),
     ("check --mark out", &["art/b.png"]),
     ("snap art -o snapped --report out", &["moves.tsv", "b.png"]),
