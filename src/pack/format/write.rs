@@ -18,7 +18,7 @@ pub enum Compression {
     Fast,
     /// For shipping: a fifth to a half smaller, at a few megabytes a second.
     Best,
-    /// For slow connections: usually a fifth to a third smaller again, and never larger, but much slower to open.
+    /// For slow connections: up to a third smaller again, and never larger, but much slower to open.
     Smallest,
 }
 
