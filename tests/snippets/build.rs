@@ -18,8 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::write(out.join("snippets.rs"), code)?;
 
-    // Where `include_pack!` looks for them.
-    fs::copy("../../examples/assets/art.rs", out.join("palswap.rs"))?;
+    // Where `include_pack!` looks for them. The example art lacks a scheme, which one snippet names.
+    let constants = fs::read_to_string("../../examples/assets/art.rs")?;
+    fs::write(out.join("palswap.rs"), constants + r#"pub mod schemes { pub const SAFE: &str = "safe"; }"#)?;
     fs::copy("../../examples/assets/art.pack", out.join("art.pack"))?;
     for input in ["README.md", "docs", "examples/assets"] {
         println!("cargo::rerun-if-changed=../../{input}");
