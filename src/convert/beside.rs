@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    files::{Finder, Found},
+    files::{Finder, Found, paths::stem},
     input::read_slots,
 };
 use crate::{Color, Error, Palette, Ramp, Range, Result, limits};
@@ -64,11 +64,6 @@ impl Beside {
         }
         Ok(files)
     }
-}
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Reads each sheet's files into the palette, and gives the numbers of each sheet's own ranges.

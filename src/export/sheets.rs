@@ -55,7 +55,7 @@ pub fn export(pack: &Pack, folder: impl AsRef<Path>) -> Result<()> {
         own_rows.insert(default_rows[number]);
         let place = |row: usize| if shares_rows { row } else { own_rows.range(..row).count() };
 
-        let own = Table::within(1 << 24, survey.inks.iter().copied());
+        let own = if master.is_none() { Table::within(1 << 24, survey.inks.iter().copied()) } else { None };
         let table = master
             .as_ref()
             .or(own.as_ref())

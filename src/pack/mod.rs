@@ -154,7 +154,7 @@ impl Pack {
         let (a, b) = (&self.catalog, &other.catalog);
         // The sheets' own ranges are numbered after the palette's, of which one pack may have more.
         let row = |catalog: &Catalog| -> Vec<_> {
-            let own_number = |entry: &Entry| entry.range.checked_sub(catalog.palette.ranges.len() as u16);
+            let own_number = |entry: &Entry| catalog.palette.own_place(entry.range);
             let named = |entry: &Entry| {
                 (catalog.palette.numbered(entry.range).name.clone(), own_number(entry), Entry { range: 0, ..*entry })
             };

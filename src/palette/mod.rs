@@ -105,6 +105,12 @@ impl Palette {
         self.ranges.get(number).unwrap_or_else(|| &self.own[number - self.ranges.len()])
     }
 
+    /// A range's place among the sheets' own, if it is one of those.
+    #[cfg(feature = "convert")]
+    pub(crate) fn own_place(&self, number: u16) -> Option<usize> {
+        usize::from(number).checked_sub(self.ranges.len())
+    }
+
     /// The manifest's ranges and the sheets' own, in order of number.
     pub(crate) fn all_ranges(&self) -> impl Iterator<Item = &Range> + Clone {
         self.ranges.iter().chain(&self.own)

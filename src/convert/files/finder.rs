@@ -95,9 +95,8 @@ impl Finder {
 
     /// The files that a pattern matches from the folder of `file`. `{stem}` in it is that file's name with no extension.
     pub fn near(&mut self, file: &Found, pattern: &str) -> Result<Vec<Found>> {
-        let (folder, name) = file.name.split_at(file.name.rfind('/').map_or(0, |slash| slash + 1));
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let pattern = pattern.replace("{stem}", &glob::Pattern::escape(stem));
+        let folder = &file.name[..file.name.rfind('/').map_or(0, |slash| slash + 1)];
+        let pattern = pattern.replace("{stem}", &glob::Pattern::escape(paths::stem(&file.name)));
         let parts: Vec<_> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let start = Found { name: folder.into(), path: paths::folder_of(&file.path).into(), by_wildcard: false };
         let mut found = Vec::new();

@@ -42,6 +42,12 @@ pub fn route(folder: &Path, file: &Path) -> String {
     "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }
 
+/// A portable path's file name with no extension, which is what `{stem}` stands for.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// A portable path with each `folder/..` taken out, so that two ways to one file compare equal.
 pub fn direct(path: &str) -> String {
     let mut parts = Vec::new();

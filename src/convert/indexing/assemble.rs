@@ -118,7 +118,7 @@ impl Assembler {
 fn choose_own_keys(palette: &mut Palette, row: &[Entry]) {
     let mut used = vec![Vec::new(); palette.own.len()];
     for entry in row {
-        if let Some(own) = usize::from(entry.range).checked_sub(palette.ranges.len()) {
+        if let Some(own) = palette.own_place(entry.range) {
             used[own].push(entry.shade);
         }
     }

@@ -38,7 +38,7 @@ impl<'a> Shades<'a> {
         };
         fixed.iter().for_each(|&color| _ = shades.by_color.insert(color, 0));
         for (range, number) in palette.all_ranges().zip(0..) {
-            let is_own = usize::from(number) >= palette.ranges.len();
+            let is_own = palette.own_place(number).is_some();
             for (shade, &color) in range.source().colors.iter().enumerate() {
                 if !(is_own && is_filler(range, shade)) {
                     shades.add(color, (number, shade as u16));
